@@ -1,0 +1,42 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
+
+.PHONY: demo test test-real lint bench soak fuzz
+
+demo: .venv/.run
+	$(BIN)/pbp demo
+
+test: .venv/.dev
+	$(BIN)/pytest -q
+
+test-real: .venv/.dev
+	.ci/flaskbb
+	.ci/services
+	$(BIN)/pytest -q -m real
+
+lint: .venv/.dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy --strict pbp adapters
+	$(BIN)/lint-imports
+
+bench: .venv/.bench
+	for benchmark in benchmarks/[a-z]*.py; do $(BIN)/python $$benchmark || exit 1; done
+
+soak: .venv/.dev
+	PBP_SCHEDULES=10000 $(BIN)/pytest -q tests/faults
+
+fuzz: .venv/.fuzz
+	for target in fuzz/*.py; do $(BIN)/python $$target -max_total_time=120 || exit 1; done
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.run: pyproject.toml | $(BIN)/python
+	$(INSTALL) .
+	touch $@
+
+.venv/.%: pyproject.toml | $(BIN)/python
+	$(INSTALL) '.[$*]'
+	touch $@

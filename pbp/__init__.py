@@ -1,0 +1,1 @@
+"""Dice, ledger and deadlines for forum play-by-post games."""

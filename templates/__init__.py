@@ -1,0 +1,1 @@
+"""Wording, pages and example games."""
