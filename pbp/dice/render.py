@@ -1,0 +1,55 @@
+"""A syntax tree as text: its notation, or the same arithmetic with something else in the place of the dice."""
+
+from collections.abc import Callable, Mapping
+
+from .tree import Annotated, Chain, Dice, Match, Negated, Node
+
+_TYPED = {"+": "+", "-": "-", "*": "*", "/": "/", "negative": "-", "note": "["}
+SPACED = {"+": " + ", "-": " − ", "*": " × ", "/": " / ", "negative": "−", "note": " ["}
+
+
+def notation(node: Node) -> str:
+    """Text that parses back to the same tree."""
+    return render(node, _dice_notation, _TYPED)
+
+
+def render(node: Node, dice: Callable[[Dice], str], signs: Mapping[str, str]) -> str:
+    """Calls `dice` for each group, left to right, which is the order they are rolled in."""
+    if isinstance(node, int):
+        return str(node)
+    if isinstance(node, Dice):
+        return dice(node)
+    if isinstance(node, Chain):
+        text = render(node.first, dice, signs)
+        for operator, operand in node.rest:
+            text += signs[operator] + render(operand, dice, signs)
+        return text
+    inner = render(node.inner, dice, signs)
+    if isinstance(node, Annotated):
+        return f"{inner}{signs['note']}{node.note}]"
+    return signs["negative"] + inner if isinstance(node, Negated) else f"({inner})"
+
+
+def _dice_notation(dice: Dice) -> str:
+    number, sides, fate, modifiers = dice
+    text = f"{number}d{'F' if fate else sides}"
+    if modifiers is None:
+        return text
+    reroll, reroll_once, explode, minimum, maximum, selections, success = modifiers
+    for match in reroll or reroll_once:
+        text += _trigger("rr" if reroll else "ro", match)
+    for match in explode:
+        # "!" before "=" would read as "not equal".
+        on_top_face = len(explode) == 1 and match == ("=", 1 if fate else sides)
+        text += "!" if on_top_face and not (success and success.comparison == "=") else _trigger("e", match)
+    if minimum is not None:
+        text += f"mi{minimum}"
+    if maximum is not None:
+        text += f"ma{maximum}"
+    for kind, selected in selections:
+        text += f"{kind}{selected}"
+    return f"{text}{success.comparison}{success.number}" if success else text
+
+
+def _trigger(name: str, match: Match) -> str:
+    return f"{name}{match.comparison.removeprefix('=')}{match.number}"
