@@ -1,0 +1,1 @@
+"""From a post's words to tags, their arguments and the names in them."""

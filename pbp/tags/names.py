@@ -1,0 +1,135 @@
+"""Matching typed words to known names: declined, cut short, or nearly right.
+
+Stemmers know dictionary words, and most of a game's names are invented, so this compares stems by their endings alone.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+from typing import Generic, TypeVar
+
+from rapidfuzz import fuzz, process
+
+from pbp.phrase import Refusal
+from pbp.tags.text import fold
+
+T = TypeVar("T")
+
+WORD = r"[^\W\d_]+(?:['-][^\W\d_]+)*"
+_PARTS = re.compile(rf"{WORD}|\d+")
+_BASE_ENDINGS = ("", *"а я о е ь й ы и ый ий ой ая яя ое ее ые ие".split())  # noqa: SIM905
+_CASE_ENDINGS = (
+    *_BASE_ENDINGS,
+    *"у ю ом ем ей ою ею ью ов ев ам ям ах ях ами ями ого его ому ему ым им ую юю ых их ыми ими s 's".split(),  # noqa: SIM905
+)
+_FLEETING_VOWEL = re.compile(r"(.*)[ое]([^аеиоуыэюя])")
+_SHORTEST = 2
+_NEAR = 65
+
+
+class _Fit(IntEnum):
+    PREFIX = 1
+    DECLINED = 2
+    EXACT = 3
+
+
+@dataclass(frozen=True)
+class Match(Generic[T]):
+    value: T
+    length: int
+    """How many of the typed words it took."""
+
+
+@lru_cache(maxsize=4096)
+def parts(name: str) -> tuple[str, ...]:
+    return tuple(_PARTS.findall(fold(name)))
+
+
+class Names(Generic[T]):
+    """Things of one kind, each with the ways to spell it."""
+
+    def __init__(self, kind: str, spellings: Mapping[T, Iterable[str]]) -> None:
+        self.kind = kind
+        """The wording key for "a thing of this kind", used when none is found."""
+        self._spellings = [(value, name, parts(name)) for value, names in spellings.items() for name in names]
+
+    def match(self, words: Sequence[str], *, prefixes: bool = True) -> Match[T] | None:
+        """The name that these folded words begin with. Two equally good ones are refused."""
+        best: dict[T, str] = {}
+        best_score: tuple[int, ...] = ()
+        length = 0
+        for value, name, name_parts in self._spellings:
+            for skipped in range(len(name_parts) if prefixes else 1):
+                fits = _fits(words, name_parts[skipped:])
+                sure = sum(fit > _Fit.PREFIX for fit in fits)
+                whole = sure == len(name_parts)
+                if not fits or not (whole or prefixes) or (skipped and (not sure or words[0].isdigit())):
+                    continue
+                score = (sure, whole, len(fits), not skipped, sum(fits))
+                if score > best_score:
+                    best, best_score, length = {}, score, len(fits)
+                if score == best_score:
+                    best.setdefault(value, name)
+        if len(best) > 1:
+            raise Refusal("tags.ambiguous", word=" ".join(words[:length]), names=list(best.values()))
+        return Match(next(iter(best)), length) if best else None
+
+    def find(self, text: str) -> T | None:
+        """The thing that the whole of `text` names."""
+        words = parts(text)
+        found = self.match(words, prefixes=False)
+        return found.value if found and found.length == len(words) else None
+
+    def nearest(self, words: Sequence[str]) -> Match[str] | None:
+        """The spelling that these words were probably meant to begin with."""
+        scored = [
+            (fuzz.ratio(" ".join(words[: len(name_parts)]), " ".join(name_parts)), name, len(name_parts))
+            for _, name, name_parts in self._spellings
+        ]
+        score, name, length = max(scored, default=(0, "", 0))
+        return Match(name, min(length, len(words))) if score >= _NEAR else None
+
+    def suggest(self, text: str) -> str | None:
+        return closest(text, [name for _, name, _ in self._spellings])
+
+
+def closest(typed: str, known: Iterable[str]) -> str | None:
+    """The "did you mean" for a key or a value."""
+    found = process.extractOne(typed, list(known), scorer=fuzz.ratio, processor=fold, score_cutoff=_NEAR)
+    return found[0] if found else None
+
+
+def _fits(words: Sequence[str], name_parts: Sequence[str]) -> list[_Fit]:
+    fits = []
+    for word, part in zip(words, name_parts, strict=False):
+        if word == part:
+            fits.append(_Fit.EXACT)
+        elif word.isdigit():
+            break
+        elif _word_stems(word) & _name_stems(part):
+            fits.append(_Fit.DECLINED)
+        elif len(word) >= _SHORTEST and part.startswith(word):
+            fits.append(_Fit.PREFIX)
+        else:
+            break
+    return fits
+
+
+@lru_cache(maxsize=4096)
+def _word_stems(word: str) -> frozenset[str]:
+    return frozenset(_stems(word, _CASE_ENDINGS))
+
+
+def _stems(word: str, endings: Sequence[str]) -> set[str]:
+    return {word.removesuffix(end) for end in endings if word.endswith(end) and len(word) - len(end) >= _SHORTEST}
+
+
+@lru_cache(maxsize=4096)
+def _name_stems(part: str) -> frozenset[str]:
+    stems = _stems(part, _BASE_ENDINGS)
+    # Пёс → Пса, Лев → Льва, Боец → Бойца.
+    if fleeting := _FLEETING_VOWEL.fullmatch(part.removesuffix("ь")):
+        stems |= {fleeting[1] + filler + fleeting[2] for filler in ("", "ь", "й")}
+    return frozenset(stems)

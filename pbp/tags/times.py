@@ -1,0 +1,62 @@
+"""Durations and dates, as people type them."""
+
+import re
+from datetime import date, datetime, time, timedelta, tzinfo
+
+from pbp.phrase import Refusal
+from pbp.tags.arguments import Arguments
+
+LONGEST = timedelta(days=366)
+
+_UNITS = {
+    r"w|weeks?|н|нед(?:ел[яиью])?": timedelta(weeks=1),
+    r"d|days?|д|дн(?:я|ей)?|день|сут(?:ки|ок)?": timedelta(days=1),
+    r"h|hrs?|hours?|ч|час(?:а|ов)?": timedelta(hours=1),
+    r"m|min(?:ute)?s?|м|мин(?:ут[аы]?)?": timedelta(minutes=1),
+    r"s|sec(?:ond)?s?|с|сек(?:унд[аы]?)?": timedelta(seconds=1),
+}
+_AMOUNT = re.compile(rf"(?<![\d.,-])\+?(\d{{1,7}}(?:[.,]\d{{1,3}})?) ?({'|'.join(_UNITS)})(?![^\W\d])")
+_ISO_DATE = re.compile(r"(?<!\d)(?P<year>\d{4})-(?P<month>\d\d?)-(?P<day>\d\d?)(?!\d)")
+_DOTTED_DATE = re.compile(r"(?<!\d)(?P<day>\d\d?)\.(?P<month>\d\d?)(?:\.(?P<year>\d{4}|\d\d))?(?!\d)")
+
+
+def parse_duration(text: str) -> timedelta | None:
+    """`72h`, `2д 12ч`; None if there is anything else in the text."""
+    text = text.casefold()
+    amounts = list(_AMOUNT.finditer(text))
+    return sum(map(_length, amounts), timedelta()) if amounts and not _AMOUNT.sub("", text).strip() else None
+
+
+def take_duration(arguments: Arguments) -> timedelta:
+    total = timedelta()
+    while total <= LONGEST and (amount := arguments.pattern(_AMOUNT)):
+        total += _length(amount)
+    if not timedelta() < total <= LONGEST:
+        raise Refusal("tags.needs_duration", days=LONGEST.days)
+    return total
+
+
+def take_day_end(arguments: Arguments, now: datetime, zone: tzinfo) -> datetime | None:
+    """The end of the named day: "until the 9th" may include the 9th, and the doubt goes to the player."""
+    found = arguments.pattern(_ISO_DATE) or arguments.pattern(_DOTTED_DATE)
+    if not found:
+        return None
+    today = now.astimezone(zone).date()
+    month, day = int(found["month"]), int(found["day"])
+    if found["year"]:
+        year = int(found["year"].rjust(4, "0")) + (2000 if len(found["year"]) == 2 else 0)
+    else:
+        year = today.year + ((month, day) < (today.month, today.day))
+    try:
+        last_day = date(year, month, day)
+    except ValueError:
+        raise Refusal("tags.bad_date", text=found[0]) from None
+    # A day and month that have just gone by are a slip, not a wish to be away for a year.
+    if not today <= last_day <= today + (LONGEST if found["year"] else LONGEST / 2):
+        raise Refusal("tags.date_out_of_reach", text=found[0])
+    return datetime.combine(last_day + timedelta(days=1), time(), zone)
+
+
+def _length(amount: re.Match[str]) -> timedelta:
+    unit = next(length for spelling, length in _UNITS.items() if re.fullmatch(spelling, amount[2]))
+    return unit * float(amount[1].replace(",", "."))
