@@ -1,0 +1,50 @@
+"""The settings that every game has."""
+
+from datetime import timedelta
+from typing import Annotated, Literal
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import Field, field_validator
+
+from pbp.schema import ANY_CASE, BadValue, Duration, Name, NameList, Schema
+from pbp.tags.names import closest
+
+Language = Annotated[Literal["ru", "en"], ANY_CASE]
+
+
+def zone_name(name: str) -> str:
+    """For validators: a name from the time zone database."""
+    try:
+        ZoneInfo(name)
+    except (ValueError, KeyError, OSError):
+        zones = available_timezones()
+        cities = {zone.rpartition("/")[2]: zone for zone in sorted(zones)}
+        suggestion = cities.get(closest(name.rpartition("/")[2], cities) or "")
+        raise BadValue("config.timezone", word=name, suggestion=suggestion) from None
+    return name
+
+
+class Settings(Schema):
+    name: Name
+    system: Annotated[Name, ANY_CASE]
+    language: Language = "en"
+    gm: NameList = Field(min_length=1)
+    timezone: str = "UTC"
+    deliver: Annotated[Literal["reply", "edit", "manual"], ANY_CASE] = "reply"
+    deadline: Duration = Field(timedelta(hours=72), ge=timedelta(minutes=1))
+    reminders: list[Duration] = [timedelta(hours=24), timedelta(hours=6)]
+    penalty: Annotated[Literal["auto", "confirm"], ANY_CASE] | None = None
+    reaction_wait: Duration = timedelta(hours=24)
+    ignore_tags: NameList = []
+    allow_reported_dice: bool = False
+    checkable_dice: bool = True
+
+    _zone = field_validator("timezone")(zone_name)
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.timezone)
+
+    @property
+    def confirms_penalties(self) -> bool:
+        return self.penalty == "confirm" or (self.penalty is None and self.deliver == "manual")
