@@ -1,0 +1,67 @@
+"""The two lines around every block. The first holds an unguessable reference, by which we know our own output."""
+
+import re
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pbp.markup import GAP, Line, Markup, Readable, Span, write
+
+_LETTERS = "abcdefghjkmnpqrstuvwxyz"
+_REFERENCE_LENGTH = 10
+_MOST_BLOCKS = 200
+"""In one post. Each reference costs a look in the database."""
+# Forums that cannot store these characters turn them into entities or question marks, so the words alone must do.
+_OPENING = re.compile(rf"(?:┄ ?){{0,4}}\bpbp ([a-z]{{{_REFERENCE_LENGTH}}})\b(?: ?┄)*")
+_CLOSING = re.compile(r"(?:┄ ?){0,4}/pbp\b(?: ?┄)*")
+_IMITATION = re.compile(r"^\W{0,6}(?:[🎲🔒]\W{0,3}#\d|⚔\W{0,2} (?:Раунд|Round) \d.*·)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Stripped:
+    words: Readable
+    """The post without any block in it."""
+    blocks: dict[str, str]
+    """The `skeleton` of what stands in each of our own frames, by reference."""
+    imitates: bool
+
+    @property
+    def has_words(self) -> bool:
+        return any(map(str.isalnum, self.words.text))
+
+
+def new_reference() -> str:
+    return "".join(secrets.choice(_LETTERS) for _ in range(_REFERENCE_LENGTH))
+
+
+def framed(reference: str, lines: list[Line], markup: Markup) -> str:
+    return write([[Span(f"┄┄ pbp {reference} ┄┄")], *lines, [Span("┄┄ /pbp ┄┄")]], markup)
+
+
+def skeleton(text: str) -> str:
+    """What must survive a trip through any forum for a block to count as unaltered."""
+    return "".join(filter(str.isalnum, text))
+
+
+def strip(post: Readable, is_ours: Callable[[str], bool]) -> Stripped:
+    """Blank out every framed block, in place, so that the hidden ranges still hold."""
+    text, position = post.text, 0
+    kept: list[str] = []
+    blocks: dict[str, str] = {}
+    imitates, look_ups = False, iter(range(_MOST_BLOCKS))
+    while opening := _OPENING.search(text, position):
+        ours = next(look_ups, None) is not None and is_ours(opening[1])
+        if not ours and "┄" not in opening[0]:
+            kept.append(text[position : opening.end()])
+            position = opening.end()
+            continue
+        # Without its closing line a block runs to the end: a tag that it offers must never be taken for the player's.
+        closing = _CLOSING.search(text, opening.end())
+        inside, end = closing.span() if closing else (len(text), len(text))
+        if ours:
+            blocks.setdefault(opening[1], skeleton(text[opening.end() : inside]))
+        imitates |= not ours or blocks[opening[1]] != skeleton(text[opening.end() : inside])
+        kept += [text[position : opening.start()], GAP.ljust(end - opening.start())]
+        position = end
+    words = "".join(kept) + text[position:]
+    return Stripped(Readable(words, post.hidden), blocks, imitates or bool(_IMITATION.search(words)))
