@@ -1,0 +1,1 @@
+"""Game systems. The core finds them through the `pbp.systems` entry points."""

@@ -1,0 +1,1 @@
+"""Conan's combat: attacks, damage, reactions, actions and the state of a fight."""

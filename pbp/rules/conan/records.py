@@ -1,0 +1,64 @@
+"""What Conan keeps in the state between one tag and the next."""
+
+from typing import Literal
+
+from pbp.game.entry import Record
+from pbp.game.state import Table
+from pbp.rules.conan.scoring import Help
+
+
+class Boost(Record):
+    """Dice bought ahead for a character's next test."""
+
+    bought: int = 0
+    fortune: int = 0
+
+
+class Condition(Record):
+    rating: int = 0
+    rounds: int = 0
+    """How long Burning still lasts."""
+
+
+DeedKind = Literal["standard", "minor", "free", "reaction", "extra", "spend", "surprise", "kill", "talent", "display"]
+
+
+class Deed(Record):
+    """Something that a character has done, and that counts until the round or the scene ends."""
+
+    who: str
+    scene: str
+    kind: DeedKind
+    what: str = ""
+    detail: str = ""
+    """The weapon of an attack, or the trigger of a readied action."""
+
+
+class Environment(Record):
+    scene: str
+    skills: list[str]
+    text: str = ""
+
+
+HELPS = Table("conan.helps", Help)
+"""By helper, since helping takes all their time."""
+COMPLICATIONS = Table("conan.complications", int)
+"""How many Complications the heroes have from a roll, by its first entry."""
+SETTLED = Table("conan.settled_complications", list[int])
+"""The entries in which the GM dealt with them."""
+BOOSTS = Table("conan.boosts", Boost)
+OBSTACLES = Table("conan.obstacles", int)
+"""Steps added to a character's next test. Under `side_key` they wait for whoever of a side tests next."""
+OVERCOME = Table("conan.overcome", list[str], soft=True)
+"""The kinds of Harm that a character ignores until the scene ends."""
+CONDITIONS = Table("conan.conditions", Condition, soft=True)
+"""By `condition:name`."""
+DEEDS = Table("conan.deeds", Deed, soft=True)
+"""One record each, in the order done, so that an undo takes back its own and no other."""
+ENVIRONMENTS = Table("conan.environments", Environment, soft=True)
+DROPPED = Table("conan.dropped", list[str], soft=True)
+"""The weapons that a character has to pick up before using them."""
+
+
+def side_key(scene: str, *, heroes: bool) -> str:
+    return f"[{'heroes' if heroes else 'npcs'}] {scene}"

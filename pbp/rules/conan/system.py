@@ -1,0 +1,178 @@
+"""Conan as the core sees it."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from pbp.dice import looks_like_dice
+from pbp.game.act import Act
+from pbp.game.commands.pools import adjustment_command
+from pbp.game.forms import Field, FieldGroup, Recipe
+from pbp.game.game import Game
+from pbp.game.reactions import Waiting
+from pbp.game.records import Character
+from pbp.game.system import Command, Currency, System
+from pbp.phrase import Phrase, phrase
+from pbp.rules.conan import (
+    characters,
+    checks,
+    fighters,
+    forms,
+    named_spends,
+    orders,
+    pools,
+    progress,
+    restating,
+    spends,
+    tables,
+)
+from pbp.rules.conan.combat import (
+    attacks,
+    battle,
+    damage,
+    doom_spends,
+    harm,
+    momentum_spends,
+    movement,
+    odds,
+    strikes,
+    talents,
+    tasks,
+)
+from pbp.rules.conan.records import BOOSTS, HELPS, OBSTACLES, OVERCOME, side_key
+from pbp.rules.conan.sheet import ConanOptions, ConanSheet
+from pbp.tags.arguments import Arguments
+
+_ADJUSTABLE = {
+    pools.MOMENTUM: ("momentum", "моменты", "момент"),
+    pools.DOOM: ("doom", "тьма"),
+    pools.FORTUNE: ("fortune", "удача"),
+    pools.XP: ("xp", "опыт"),
+}
+
+
+class Conan(System):
+    sheet_model = ConanSheet
+    options_model = ConanOptions
+    usage = "conan.usage"
+    own_usages = ("roll", "npc", "set", "odds")
+    commands = (
+        *checks.COMMANDS,
+        *spends.commands((*named_spends.SPENDS, *momentum_spends.SPENDS, *doom_spends.SPENDS)),
+        Command(
+            "second_wind", ("second wind", "второе дыхание"), partial(spends.spend, names=named_spends.SECOND_WIND)
+        ),
+        *attacks.COMMANDS,
+        *tasks.COMMANDS,
+        *movement.COMMANDS,
+        *talents.COMMANDS,
+        *damage.COMMANDS,
+        *doom_spends.COMMANDS,
+        *battle.COMMANDS,
+        *restating.COMMANDS,
+        *progress.COMMANDS,
+        *(adjustment_command(currency, keywords) for currency, keywords in _ADJUSTABLE.items()),
+    )
+    currencies = pools.CURRENCIES
+    outcomes = (checks.TEST, checks.STRUGGLE, checks.ASSIST, strikes.STRIKE, tasks.TASK, tasks.AMBUSH, damage.DEALT)
+    requests = (checks.FAILURE,)
+    penalty = (pools.DOOM, 1)
+
+    def opening_pools(self) -> Mapping[Currency, int]:
+        return {pools.MOMENTUM: self.options.momentum, pools.DOOM: self.options.doom}
+
+    def opening_balances(self, sheet: ConanSheet) -> Mapping[Currency, int]:
+        return {
+            pools.FORTUNE: sheet.starting_fortune,
+            pools.VIGOR: sheet.max_vigor,
+            pools.RESOLVE: sheet.max_resolve,
+            pools.XP: sheet.xp,
+        }
+
+    def describe(self, game: Game, character: Character) -> list[Phrase]:
+        return characters.describe(game, character.name)
+
+    def sheet_edits(self, game: Game, arguments: Arguments, sheet: ConanSheet | None) -> dict[str, Any]:
+        return characters.edits(arguments, sheet)
+
+    def sheet_saved(self, act: Act, character: Character) -> None:
+        harm.step_up(act, character.name)
+
+    def adjustment(self, currency: Currency, owner: str, amount: int) -> Phrase | None:
+        if currency not in _ADJUSTABLE or not amount:
+            return None
+        return phrase("conan.adjustment", currency=currency.key, owner=owner, amount=amount)
+
+    def is_test(self, arguments: Arguments) -> bool:
+        if arguments.has(orders.TARGET) or damage.is_combat_dice(arguments):
+            return True
+        return not looks_like_dice(arguments.peek().partition(" ")[0])
+
+    def test(self, act: Act, arguments: Arguments) -> None:
+        (damage.roll_alone if damage.is_combat_dice(arguments) else checks.test)(act, arguments)
+
+    def odds(self, act: Act, arguments: Arguments) -> None:
+        odds.tell(act, arguments)
+
+    def ask(self, game: Game, arguments: Arguments) -> tuple[dict[str, Any], Phrase]:
+        order = orders.take_skill(arguments, orders.take_numbers(arguments))
+        return order.model_dump(exclude_defaults=True), order.title
+
+    def options_form(self) -> Sequence[Field]:
+        return forms.OPTIONS
+
+    def sheet_form(self) -> Sequence[FieldGroup]:
+        return forms.SHEET
+
+    def recipes(self, game: Game, character: Character) -> Sequence[Recipe]:
+        return forms.recipes(game, character)
+
+    def can_act(self, game: Game, character: Character) -> bool:
+        return fighters.fate(game, character.name) is None
+
+    def summary(self, game: Game, character: Character) -> dict[str, Any]:
+        name = character.name
+        return {
+            "conditions": sorted(set(fighters.conditions(game, name)) - tables.STANCE_MARKS),
+            "guard": fighters.has_guard(game, name),
+            "standing": fighters.standing(game, name),
+            "fate": fighters.fate(game, name),
+        }
+
+    def fight_summary(self, game: Game, scene: str) -> list[Phrase]:
+        return battle.summary(game, scene)
+
+    def round_began(self, act: Act) -> None:
+        battle.round_began(act)
+
+    def answer_attack(self, act: Act, waiting: Waiting, answer: str) -> None:
+        attacks.answer_by_order(act, waiting, answer)
+
+    def scene_options(self, act: Act, arguments: Arguments) -> None:
+        act.add(pools.DOOM, arguments.number(pools.SPELLINGS[pools.DOOM]) or 0, why=phrase("conan.why.menace"))
+
+    def period_ended(self, act: Act, *, was_round: bool, was_scene: bool) -> None:
+        game = act.game
+        if (was_round or not game.fights()) and act.kind != progress.END_ADVENTURE:
+            act.add(pools.MOMENTUM, -1, why=phrase("conan.why.round" if was_round else "conan.why.scene"))
+        for character in game.present(act.scene):
+            pools.burn_kept(act, character.name)
+            if was_scene:
+                _drop_scene_effects(act, character.name)
+        if was_scene:
+            for heroes in (True, False):
+                act.put(OBSTACLES, side_key(act.scene, heroes=heroes), None)
+        (battle.scene_ended if was_scene else battle.round_ended)(act)
+
+    def retired(self, act: Act, character: Character) -> None:
+        _drop_scene_effects(act, character.name)
+        battle.leave(act, character)
+        for helper, given in act.state.all(HELPS).items():
+            if character.name in (helper, given.leader):
+                act.put(HELPS, helper, None)
+
+
+def _drop_scene_effects(act: Act, name: str) -> None:
+    act.put(BOOSTS, name, None)
+    act.put(OBSTACLES, name, None)
+    act.put(OVERCOME, name, None)

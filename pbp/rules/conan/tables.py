@@ -1,0 +1,178 @@
+"""The rules' lists: qualities, conditions, ranges, ranks, Displays and homeland talents."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from rapidfuzz.distance import Levenshtein
+
+from pbp.phrase import Phrase, bilingual
+from pbp.tags.names import Names
+from pbp.tags.text import fold
+
+
+class Glossary(Names[str]):
+    """Things with a key each. Their first two spellings are their English and Russian titles."""
+
+    def __init__(self, kind: str, spellings: Mapping[str, tuple[str, ...]]) -> None:
+        super().__init__(f"conan.kind.{kind}", spellings)
+        self.spellings = dict(spellings)
+
+    def title(self, key: str) -> Phrase:
+        return bilingual(*self.spellings.get(key, (key, key))[:2])
+
+    def is_near(self, text: str) -> bool:
+        """Whether a text is one of these names but for a letter or two."""
+        meant = self.suggest(text)
+        return meant is not None and Levenshtein.distance(fold(text), fold(meant)) <= 1 + len(meant) // 8
+
+
+QUALITIES = Glossary(
+    "quality",
+    {
+        "piercing": ("Piercing", "Проникающая", "Проникание", "Пробивание"),
+        "vicious": ("Vicious", "Свирепость", "Свирепое"),
+        "intense": ("Intense", "Интенсивность", "Интенсивное"),
+        "incendiary": ("Incendiary", "Воспламенение", "Поджигающее"),
+        "unwieldy": ("Unwieldy", "Громоздкое"),
+        "stun": ("Stun", "Оглушение"),
+        "knockdown": ("Knockdown", "Сбивание с ног", "Нокдаун"),
+        "area": ("Area", "Область"),
+        "persistent": ("Persistent", "Длительное"),
+    },
+)
+RATED_QUALITIES = frozenset(("piercing", "vicious", "incendiary"))
+
+CONDITIONS = Glossary(
+    "condition",
+    {
+        "blind": ("Blind", "Слепота", "blinded"),
+        "burning": ("Burning", "Горение"),
+        "dazed": ("Dazed", "Ошеломление"),
+        "deaf": ("Deaf", "Глухота", "deafened"),
+        "hindered": ("Hindered", "Скованность", "Скованность движений"),
+        "poisoned": ("Poisoned", "Отравление"),
+        "staggered": ("Staggered", "Потеря равновесия"),
+        "terror": ("Terror", "Ужас"),
+        "prone": ("prone", "ничком", "навзничь"),
+        "unguarded": ("no Guard", "без Защиты", "unguarded"),
+        "braced": ("braced", "упор"),
+    },
+)
+STANCE_MARKS = frozenset(("unguarded", "braced"))
+"""Kept like conditions, though the rules do not call them that."""
+MENTAL_CONDITIONS = frozenset(("dazed", "terror"))
+SENSES = {
+    "blind": frozenset(("observation", "insight", "ranged", "sailing")),
+    "deaf": frozenset(("observation", "insight", "command", "persuade")),
+}
+"""The skills that rest on a sense, by the condition that takes it away."""
+
+RANGES = Glossary(
+    "range",
+    {
+        "reach": ("Reach", "вплотную"),
+        "close": ("Close", "близкая", "c"),
+        "medium": ("Medium", "средняя", "m"),
+        "long": ("Long", "дальняя", "l"),
+        "extreme": ("Extreme", "предельная"),
+    },
+)
+BANDS = ("close", "medium", "long", "extreme")
+"""By the number of zones between."""
+
+RANKS = Glossary(
+    "rank",
+    {
+        "minion": ("minion", "миньон"),
+        "toughened": ("toughened", "крепкий", "усиленный"),
+        "nemesis": ("nemesis", "кара", "немезида"),
+    },
+)
+KINDS = Glossary(
+    "weapon_kind", {"melee": ("melee", "ближний", "ближний бой"), "ranged": ("ranged", "дальний", "дальний бой")}
+)
+STANCES = Glossary(
+    "stance", {"ask": ("ask", "спросить"), "always": ("always", "всегда"), "never": ("never", "никогда")}
+)
+
+
+@dataclass(frozen=True)
+class Display:
+    spellings: tuple[str, ...]
+    skills: tuple[str, ...]
+    range: str
+    dice: int | None
+    """None where it is the hero's Renown, or the number of their kills."""
+    qualities: tuple[str, ...]
+
+
+DISPLAY_TABLE = {
+    "steely_glare": Display(("Steely Glare", "Стальной взгляд"), ("persuade",), "close", 2, ("stun",)),
+    "mighty_name": Display(
+        ("A Mighty Name", "Грозное имя", "Mighty Name"), ("command", "discipline"), "close", None, ("area",)
+    ),
+    "dead_stare": Display(("Dead Man's Stare", "Взгляд мертвеца"), ("melee",), "close", 3, ("area", "vicious 1")),
+    "flaming_brand": Display(
+        ("Flaming Brand", "Пылающий факел", "Flaming Torch"), ("survival",), "close", 3, ("stun", "vicious 1")
+    ),
+    "feat_of_might": Display(
+        ("Impossible Feat of Might", "Немыслимый подвиг силы"), ("athletics",), "medium", 5, ("area", "stun")
+    ),
+    "knife_to_throat": Display(
+        ("Knife to the Throat", "Нож у горла"), ("melee", "stealth"), "reach", 4, ("stun", "vicious 1")
+    ),
+    "sorcerous_might": Display(("Sorcerous Might", "Чародейская мощь"), ("sorcery",), "medium", 5, ("intense",)),
+    "stain_the_soil": Display(("Stain the Soil Red", "Обагрить землю"), ("melee", "ranged"), "close", None, ("area",)),
+}
+DISPLAYS = Glossary("display", {key: row.spellings for key, row in DISPLAY_TABLE.items()})
+
+
+@dataclass(frozen=True)
+class Talent:
+    spellings: tuple[str, ...]
+    lands: str
+    skills: tuple[str, ...] = ()
+    """For a talent that is a free test of difficulty 1."""
+
+
+TALENT_TABLE = {
+    "fearless": Talent(("Fearless", "Бесстрашный"), "Nordheim, Нордхейм, Asgard, Асгард, Vanaheim, Ванахейм"),
+    "hot_blooded": Talent(
+        ("Hot-Blooded", "Горячая кровь", "Hot Blooded"), "Argos, Аргос, Zingara, Зингара", ("persuade",)
+    ),
+    "savage_court": Talent(
+        ("Savage Court", "Дикий двор"),
+        "Keshan, Кешан, Hyperborea, Гиперборея, Darfar, Дарфар, Khitai, Кхитай",
+        ("society", "observation"),
+    ),
+    "ancient_lands": Talent(
+        ("Of Ancient Lands", "Из древних земель"),
+        "Stygia, Стигия, Zembabwei, Зембабвей, Iranistan, Иранистан, Afghulistan, Афгулистан",
+        ("lore", "sorcery"),
+    ),
+    "cosmopolitan": Talent(
+        ("Cosmopolitan", "Космополит"),
+        "Aquilonia, Аквилония, Khoraja, Хорайя, Brythunia, Бритуния, Nemedia, Немедия, Khauran, Хауран",
+        ("society", "insight"),
+    ),
+    "nose_for_trouble": Talent(
+        ("Nose for Trouble", "Нюх на беду"),
+        "Kush, Куш, Koth, Коф, Shem, Шем, Corinthia, Коринфия, Border Kingdom, Пограничное Королевство, "
+        "Black Kingdoms, Чёрные Королевства",
+    ),
+    "eagle_eyed": Talent(("Eagle Eyed", "Орлиный глаз", "Eagle-Eyed"), "Hyrkania, Гиркания"),
+    "hunter": Talent(
+        ("Hunter", "Охотник"),
+        "Bossonian Marches, Боссонские Марки, Cimmeria, Киммерия, Gunderland, Гундерланд",
+        ("survival", "observation"),
+    ),
+    "gilded": Talent(
+        ("Gilded", "Позолоченный"), "Ophir, Офир, Punt, Пунт, Turan, Туран, Vendhya, Вендхия", ("society", "craft")
+    ),
+    "honest_corruption": Talent(
+        ("Honest Corruption", "Честная продажность"), "Zamora, Замора", ("thievery", "insight")
+    ),
+}
+TALENTS = Glossary("talent", {key: row.spellings for key, row in TALENT_TABLE.items()})
+HOMELANDS = Glossary("homeland", {key: (*row.spellings, *row.lands.split(", ")) for key, row in TALENT_TABLE.items()})
+"""A land's talent, by the name of either."""
