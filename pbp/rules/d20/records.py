@@ -1,0 +1,63 @@
+"""What Core d20 keeps in the state between one tag and the next."""
+
+from pbp.game.entry import Record
+from pbp.game.state import Table
+from pbp.game.system import Currency
+from pbp.phrase import phrase
+
+FATAL_EXHAUSTION = 11
+DEATH_SAVES = 3
+
+HP = Currency("hp", phrase("d20.currency.hp"), personal=True, low=None, high=lambda sheet: sheet.hp, standing=True)
+EXHAUSTION = Currency("exhaustion", phrase("d20.currency.exhaustion"), personal=True, high=FATAL_EXHAUSTION)
+
+
+class Instance(Record):
+    """One source of one condition. Each is a record of its own, so that it can be undone on its own."""
+
+    bearer: str
+    condition: str
+    source: str = ""
+    level: int = 1
+    until: int | None = None
+    """The bearer's count of `ROUNDS` at which it ends."""
+    dc: int | None = None
+    """Of the save that ends it."""
+    scene: str = ""
+    secret: bool = False
+
+
+class Decline(Record):
+    """How it goes with someone below 0 hit points."""
+
+    began: int
+    successes: int = 0
+    failures: int = 0
+    stable: bool = False
+    saved_in: int = 0
+    """The entry of the latest death save."""
+
+
+class Spell(Record):
+    name: str
+    entry: int
+
+
+class Place(Record):
+    """In the order of initiative."""
+
+    scene: str
+    total: int
+    entry: int
+    first: bool = False
+
+
+INSTANCES = Table("d20.conditions", Instance, soft=True)
+ROUNDS = Table("d20.rounds", int, soft=True)
+"""How many rounds each character has spent under a timed condition. It goes with them from scene to scene."""
+DECLINES = Table("d20.declines", Decline)
+SPELLS = Table("d20.concentration", Spell, soft=True)
+INITIATIVE = Table("d20.initiative", Place, soft=True)
+
+KILLING_BLOW = "d20.killing_blow"
+"""The kind of request that offers one to the GM."""

@@ -1,0 +1,109 @@
+"""Core d20 as the core sees it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pbp.game.act import Act
+from pbp.game.forms import FieldGroup, Recipe
+from pbp.game.game import Game
+from pbp.game.records import Character
+from pbp.game.system import Command, Currency, System
+from pbp.phrase import Phrase, phrase
+from pbp.rules.d20 import attacks, changes, characters, checks, conditions, harm, magic, odds, orders, pages, rounds
+from pbp.rules.d20.creatures import Creature
+from pbp.rules.d20.records import DECLINES, EXHAUSTION, HP, INITIATIVE, SPELLS
+from pbp.rules.d20.rulebook import D20Options
+from pbp.rules.d20.sheet import D20Sheet
+from pbp.tags.arguments import Arguments
+
+
+def _show_conditions(act: Act, arguments: Arguments) -> None:
+    act.say("d20.overview", lines=characters.fight_lines(act.game, act.scene))
+
+
+class D20(System):
+    sheet_model = D20Sheet
+    options_model = D20Options
+    usage = "d20.usage"
+    commands = (
+        *checks.COMMANDS,
+        *attacks.COMMANDS,
+        *magic.COMMANDS,
+        *conditions.COMMANDS,
+        *harm.COMMANDS,
+        Command("conditions", ("conditions", "состояния"), _show_conditions, turn="none", shows=True),
+    )
+    currencies = (HP, EXHAUSTION)
+    outcomes = (checks.TEST, attacks.ATTACK, magic.CASTING, harm.DAMAGE, harm.HEALING, rounds.ROUND)
+    requests = (harm.KILLING,)
+
+    def __init__(self, options: D20Options) -> None:
+        super().__init__(options)
+        self.rules = options.rulebook
+
+    def opening_balances(self, sheet: D20Sheet) -> Mapping[Currency, int]:
+        return {HP: sheet.hp}
+
+    def check_sheet(self, sheet: D20Sheet) -> None:
+        characters.check(self.rules, sheet)
+
+    def describe(self, game: Game, character: Character) -> list[Phrase]:
+        return characters.describe(game, character.name)
+
+    def sheet_edits(self, game: Game, arguments: Arguments, sheet: D20Sheet | None) -> dict[str, Any]:
+        return characters.edits(self.rules, arguments, sheet)
+
+    def sheet_saved(self, act: Act, character: Character) -> None:
+        changes.follow_up(act, character.name)
+
+    def adjustment(self, currency: Currency, owner: str, amount: int) -> Phrase | None:
+        return phrase("d20.adjustment", owner=owner, amount=amount) if currency is EXHAUSTION and amount else None
+
+    def is_test(self, arguments: Arguments) -> bool:
+        return orders.is_test(arguments)
+
+    def test(self, act: Act, arguments: Arguments) -> None:
+        checks.run(act, arguments)
+
+    def odds(self, act: Act, arguments: Arguments) -> None:
+        odds.tell(act, arguments)
+
+    def ask(self, game: Game, arguments: Arguments) -> tuple[dict[str, Any], Phrase]:
+        return checks.ask(self.rules, arguments)
+
+    def sheet_form(self) -> Sequence[FieldGroup]:
+        return pages.sheet_form(self.rules)
+
+    def recipes(self, game: Game, character: Character) -> Sequence[Recipe]:
+        return pages.recipes(game, character.name)
+
+    def can_act(self, game: Game, character: Character) -> bool:
+        return Creature(game, character.name).can_act
+
+    def summary(self, game: Game, character: Character) -> dict[str, Any]:
+        creature = Creature(game, character.name)
+        names = sorted(
+            self.rules.conditions[key].en[0].lower() for key, held in creature.held.items() if not held.secret
+        )
+        return {"conditions": names, "dead": creature.dead, "speed": creature.speed}
+
+    def fight_summary(self, game: Game, scene: str) -> list[Phrase]:
+        return characters.fight_lines(game, scene)
+
+    def round_began(self, act: Act) -> None:
+        if act.game.scene(act.scene).round > 1:
+            rounds.begin_round(act)
+            act.lines += characters.fight_lines(act.game, act.scene, brief=True)
+
+    def period_ended(self, act: Act, *, was_round: bool, was_scene: bool) -> None:
+        (rounds.end_scene if was_scene else rounds.end_round)(act)
+
+    def retired(self, act: Act, character: Character) -> None:
+        name = character.name
+        changes.drop(act, name, lambda _: True)
+        changes.let_go(act, name)
+        act.put(SPELLS, name, None)
+        act.put(INITIATIVE, name, None)
+        if not character.is_hero:
+            # The name is free for a new NPC, who must not inherit this one's death saves.
+            act.put(DECLINES, name, None)

@@ -1,0 +1,151 @@
+"""A roll of traits or of a bare pool, and the options that every roll takes."""
+
+import re
+
+from pbp.dice import looks_like_dice
+from pbp.game import scenes
+from pbp.game.act import Act
+from pbp.game.commands import common
+from pbp.game.entry import Record
+from pbp.game.records import ASKED
+from pbp.game.system import Command, Outcome
+from pbp.phrase import Phrase, Refusal, bilingual, phrase
+from pbp.rules.storyteller import pools, telling, turns
+from pbp.rules.storyteller.fighter import Fighter, table_traits
+from pbp.rules.storyteller.pools import MOST_DICE, Pool, Term
+from pbp.rules.storyteller.traits import Traits
+from pbp.tags.arguments import Arguments
+from pbp.tags.text import fold
+
+_NAMED_DIFFICULTY = ("diff", "difficulty", "сл", "сложность", "сложности", "против сложности", *common.VERSUS)
+DIFFICULTY = (*_NAMED_DIFFICULTY, "d", "д")
+D10S = re.compile(r"(?<!\w)(\d{0,4})[dкд]10(?!\w)")
+DEFENCE_KEYS = ("defend", "defence", "defense", "защита", "самозащита")
+_BONUS = ("bonus", "бонус")
+_PENALTY = ("penalty", "штраф")
+_SIGNED = re.compile(r"([-+]) ?(\d{1,4})(?!\w)")
+_HIGHEST_TYPED = 20
+_MOST_TRAITS = 3
+
+
+class Order(Record):
+    """A roll as it was asked for."""
+
+    traits: list[str] = []
+    dice: int | None = None
+    difficulty: int | None = None
+    bonus: int | None = None
+
+    def applied(self, pool: Pool) -> Pool:
+        given = {"base": self.difficulty, "bonus": self.bonus}
+        return pool.changed(**{key: value for key, value in given.items() if value is not None})
+
+    def title(self, known: Traits) -> Phrase:
+        named = [bare_dice(self.dice).label] if self.dice is not None else [known.title(key) for key in self.traits]
+        return phrase("storyteller.asked", traits=named, bonus=self.bonus, difficulty=self.difficulty)
+
+
+class Check(Record):
+    pool: Pool
+
+
+def is_test(arguments: Arguments) -> bool:
+    """Traits, or nothing but d10s and a difficulty: `1d10+3 vs 8` is a total, and so plain dice."""
+    text = fold(arguments.peek())
+    if not looks_like_dice(text.partition(" ")[0]) or _SIGNED.fullmatch(text):
+        return True
+    pool = D10S.match(text)
+    return pool is not None and text[pool.end() :].lstrip(" ,")[:1].isalpha() and arguments.has(_NAMED_DIFFICULTY)
+
+
+def take_options(arguments: Arguments) -> Order:
+    """The difficulty, and the dice added or taken away: `bonus=2`, `penalty=1` or a bare `+2`."""
+    difficulty = arguments.number(DIFFICULTY, high=_HIGHEST_TYPED)
+    changes = []
+    if (bonus := arguments.number(_BONUS, low=-MOST_DICE, high=MOST_DICE)) is not None:
+        changes.append(bonus)
+    if (penalty := arguments.number(_PENALTY, low=-MOST_DICE, high=MOST_DICE)) is not None:
+        changes.append(-abs(penalty))
+    while signed := arguments.pattern(_SIGNED):
+        changes.append(int(signed[1] + signed[2]))
+    return Order(difficulty=difficulty, bonus=sum(changes) if changes else None)
+
+
+def take_order(arguments: Arguments, known: Traits) -> Order:
+    """Everything in the tag. It may name no dice at all, as the answer to an `[ask]` does."""
+    begins_with_pool = D10S.match(fold(arguments.peek()))
+    spelt_out = arguments.pattern(D10S)
+    order = take_options(arguments)
+    if spelt_out and (spelt_out[1] or begins_with_pool):
+        return order.changed(dice=int(spelt_out[1] or 1))
+    if spelt_out:
+        order = order.changed(difficulty=pools.HARDEST)
+    while arguments.flag(("+",)):
+        pass
+    named: list[str] = []
+    while arguments and len(named) < _MOST_TRAITS:
+        named.append(arguments.require(known.names))
+    return order.changed(traits=named)
+
+
+def require_dice_named(order: Order) -> Order:
+    if not order.traits and order.dice is None:
+        raise Refusal("tags.missing", kind=phrase("storyteller.kind.trait"))
+    return order
+
+
+def plan(act: Act, arguments: Arguments) -> tuple[Pool, bool]:
+    """The pool that a tag asks for, and whether it is the one that the GM called for."""
+    actor = act.actor_if_any()
+    order = take_order(arguments, table_traits(act.game))
+    arguments.finish()
+    asked = Order.model_validate(act.state.get(ASKED, actor.name) or {}) if actor else Order()
+    is_bare = not order.traits and order.dice is None
+    was_asked = is_bare or (sorted(order.traits), order.dice) == (sorted(asked.traits), asked.dice)
+    if was_asked:
+        order = asked.changed(**order.model_dump(exclude_defaults=True))
+    require_dice_named(order)
+    if order.dice is not None:
+        pool = Pool(who=actor.name if actor else act.person.name, terms=[bare_dice(order.dice)])
+    else:
+        pool = Fighter(act.game, act.actor().name).pool(order.traits)
+    pool = order.applied(turns.penalised(act, pool) if actor else pool)
+    turns.require_dice(pool)
+    return pool, was_asked
+
+
+def test(act: Act, arguments: Arguments) -> None:
+    """A roll is one of the declared actions, if any are left; otherwise the GM says whether it took the turn."""
+    pool, was_asked = plan(act, arguments)
+    if act.actor_name and was_asked:
+        act.put(ASKED, act.actor_name, None)
+    if act.actor_name and turns.left(act, act.actor_name):
+        turns.spend(act, act.actor_name)
+    scenes.ensure_open(act)
+    act.settle(CHECK, Check(pool=pools.rolled(act, pool)))
+
+
+def fixed(arguments: Arguments, pool: Pool) -> Pool:
+    if arguments.has(DEFENCE_KEYS):
+        raise Refusal("storyteller.no.defence_rolled")
+    return take_options(arguments).applied(pool)
+
+
+def fix(act: Act, arguments: Arguments, check: Check) -> Check:
+    pool = fixed(arguments, check.pool)
+    turns.require_dice(pool)
+    return check.changed(pool=pools.rolled(act, pool))
+
+
+def _settle(act: Act, check: Check) -> None:
+    score = telling.record(act, check.pool)
+    act.say("storyteller.heading", name=check.pool.who, makeup=telling.makeup(check.pool))
+    act.say("storyteller.result", faces=telling.faces(act, check.pool), botch=score.botch, passed=score.successes > 0)
+
+
+def bare_dice(count: int) -> Term:
+    return Term(label=bilingual(f"{count}d10", f"{count}к10"), value=count, trait=True, bare=True)
+
+
+CHECK = Outcome("storyteller.check", Check, _settle, fix)
+COMMAND = Command("test", ("test", "check", "проверка"), test, rolls=True)

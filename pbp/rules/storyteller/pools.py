@@ -1,0 +1,96 @@
+"""A pool of d10s: what made it, what it shows, and what that counts for."""
+
+from dataclasses import dataclass
+
+from pbp.game.act import Act
+from pbp.game.entry import Record
+from pbp.phrase import Phrase
+from pbp.rules.storyteller.sheet import StorytellerOptions
+
+SIDES = 10
+STANDARD, EASIEST, HARDEST = 6, 2, 10
+MOST_DICE = 100
+MOST_AGAIN = 5
+"""How often one die is rolled again for its 10s. With a limit the odds stay exact."""
+
+
+class Term(Record):
+    """One thing that shaped a pool or its difficulty."""
+
+    label: Phrase
+    value: int
+    trait: bool = False
+    bare: bool = False
+    """Its label holds its value already."""
+    private: bool = False
+    """It comes from an NPC's sheet."""
+
+
+@dataclass(frozen=True)
+class Score:
+    successes: int = 0
+    botch: bool = False
+
+
+class Pool(Record):
+    who: str
+    terms: list[Term]
+    bonus: int = 0
+    base: int = STANDARD
+    steps: list[Term] = []
+    plain: bool = False
+    """Damage or soak: a die succeeds or it does not, and that is all."""
+    dice: list[list[int]] = []
+    """Each die's face, and then those that its 10s brought. A fix may leave more here than the pool now holds."""
+
+    @property
+    def size(self) -> int:
+        return max(sum(term.value for term in self.terms) + self.bonus, 0)
+
+    @property
+    def difficulty(self) -> int:
+        return min(max(self.base + sum(step.value for step in self.steps), EASIEST), HARDEST)
+
+    @property
+    def counted(self) -> list[list[int]]:
+        return self.dice[: self.size]
+
+    @property
+    def faces(self) -> list[int]:
+        """In the order rolled."""
+        return [die[0] for die in self.counted] + [face for die in self.counted for face in die[1:]]
+
+    def plus(self, *terms: Term) -> "Pool":
+        return self.changed(terms=[*self.terms, *(term for term in terms if term.value)])
+
+    def harder(self, *steps: Term) -> "Pool":
+        return self.changed(steps=[*self.steps, *(step for step in steps if step.value)])
+
+    def worth(self, face: int, rules: StorytellerOptions) -> int:
+        doubled = face == SIDES and rules.tens == "twice" and not self.plain
+        return (face >= self.difficulty) + doubled
+
+    def rolls_again(self, die: list[int], rules: StorytellerOptions) -> bool:
+        return rules.tens == "again" and not self.plain and die[-1] == SIDES and len(die) <= MOST_AGAIN
+
+    def tally(self, die: list[int], rules: StorytellerOptions) -> tuple[int, int]:
+        """One die's successes, and whether it is a 1 that counts. A 1 that a 10 brought does no harm."""
+        return sum(self.worth(face, rules) for face in die), int(die[0] == 1 and not self.plain)
+
+    def score(self, rules: StorytellerOptions) -> Score:
+        tallies = [self.tally(die, rules) for die in self.counted]
+        return score(sum(hits for hits, _ in tallies), sum(ones for _, ones in tallies), rules)
+
+
+def score(hits: int, ones: int, rules: StorytellerOptions) -> Score:
+    botch = {"no_successes": ones > 0 and hits == 0, "more_ones": ones > hits, "never": False}[rules.botch]
+    return Score(0 if botch else max(hits - ones * (rules.ones == "cancel"), 0), botch)
+
+
+def rolled(act: Act, pool: Pool) -> Pool:
+    """The pool with a face for every die. Faces that it has already stay."""
+    fresh = [[face] for face in act.roll_many(max(pool.size - len(pool.dice), 0), SIDES)]
+    for die in fresh:
+        while pool.rolls_again(die, act.game.system.options):
+            die.append(act.roll(SIDES))
+    return pool.changed(dice=[*pool.dice, *fresh])

@@ -1,0 +1,130 @@
+"""Storyteller as the core sees it."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from rapidfuzz import fuzz, process
+
+from pbp.game.act import Act
+from pbp.game.commands.showing import battle_command
+from pbp.game.forms import Field, FieldGroup, Recipe
+from pbp.game.game import Game
+from pbp.game.reactions import Waiting
+from pbp.game.records import Character
+from pbp.game.system import Currency, System
+from pbp.phrase import Phrase, Refusal, phrase
+from pbp.rules.storyteller import (
+    attacks,
+    characters,
+    checks,
+    clash,
+    forms,
+    harm,
+    mastering,
+    moves,
+    odds,
+    records,
+    traits,
+    turns,
+)
+from pbp.rules.storyteller.fighter import Fighter, table_traits
+from pbp.rules.storyteller.sheet import HEALTH, StorytellerOptions, StorytellerSheet
+from pbp.tags.arguments import Arguments
+from pbp.tags.text import fold
+
+_MISSPELT = 85
+"""An ability this close to a known trait is taken for a slip of the pen rather than for the table's own."""
+
+
+class Storyteller(System):
+    sheet_model = StorytellerSheet
+    options_model = StorytellerOptions
+    usage = "storyteller.usage"
+    own_usages = ("roll", "odds", "ask", "fix", "npc", "set")
+    commands = (
+        checks.COMMAND,
+        turns.COMMAND,
+        *attacks.COMMANDS,
+        *moves.COMMANDS,
+        *mastering.COMMANDS,
+        battle_command(),
+    )
+    outcomes = (checks.CHECK, clash.CLASH, harm.BLOW, moves.RISING)
+
+    def __init__(self, options: StorytellerOptions) -> None:
+        super().__init__(options)
+        self.health = Currency(HEALTH[0], phrase("storyteller.health"), personal=True, high=self._full_health)
+        self.currencies = (self.health,)
+
+    def _full_health(self, sheet: StorytellerSheet) -> int:
+        return sheet.health or int(self.options.health_levels)
+
+    def opening_balances(self, sheet: StorytellerSheet) -> Mapping[Currency, int]:
+        return {self.health: self._full_health(sheet)}
+
+    def check_sheet(self, sheet: StorytellerSheet) -> None:
+        known = traits.Traits(self.options.abilities)
+        spellings = [name for names in known.spellings.values() for name in names]
+        for name in sheet.abilities:
+            near = process.extractOne(name, spellings, scorer=fuzz.ratio, processor=fold, score_cutoff=_MISSPELT)
+            if near and known.key(name) not in known.spellings:
+                raise Refusal("storyteller.no.such_ability", word=name, near=near[0])
+
+    def describe(self, game: Game, character: Character) -> list[Phrase]:
+        return characters.describe(game, character.name)
+
+    def sheet_edits(self, game: Game, arguments: Arguments, sheet: StorytellerSheet | None) -> dict[str, Any]:
+        return characters.edits(arguments, sheet, table_traits(game), self.options.health_levels)
+
+    def adjustment(self, currency: Currency, owner: str, amount: int) -> Phrase | None:
+        return phrase("storyteller.adjustment", name=owner, amount=amount) if amount else None
+
+    def is_test(self, arguments: Arguments) -> bool:
+        return checks.is_test(arguments)
+
+    def test(self, act: Act, arguments: Arguments) -> None:
+        checks.test(act, arguments)
+
+    def odds(self, act: Act, arguments: Arguments) -> None:
+        odds.tell(act, arguments)
+
+    def ask(self, game: Game, arguments: Arguments) -> tuple[dict[str, Any], Phrase]:
+        known = table_traits(game)
+        order = checks.require_dice_named(checks.take_order(arguments, known))
+        return order.model_dump(exclude_defaults=True), order.title(known)
+
+    def options_form(self) -> Sequence[Field]:
+        return forms.options()
+
+    def sheet_form(self) -> Sequence[FieldGroup]:
+        return forms.sheet(self.options)
+
+    def recipes(self, game: Game, character: Character) -> Sequence[Recipe]:
+        return forms.recipes(game, character.name)
+
+    def can_act(self, game: Game, character: Character) -> bool:
+        return not Fighter(game, character.name).is_down
+
+    def summary(self, game: Game, character: Character) -> dict[str, Any]:
+        return {"conditions": Fighter(game, character.name).conditions}
+
+    def fight_summary(self, game: Game, scene: str) -> list[Phrase]:
+        return characters.fight(game, scene)
+
+    def period_ended(self, act: Act, *, was_round: bool, was_scene: bool) -> None:
+        if was_scene:
+            records.forget_scene(act)
+
+    def round_began(self, act: Act) -> None:
+        if act.game.scene(act.scene).round > 1 and characters.has_news(act.game, act.scene):
+            act.lines += characters.fight(act.game, act.scene)
+
+    def sheet_saved(self, act: Act, character: Character) -> None:
+        if not self.can_act(act.game, character):
+            harm.fall(act, character.name)
+
+    def retired(self, act: Act, character: Character) -> None:
+        records.forget_character(act, character.name)
+
+    def answer_attack(self, act: Act, waiting: Waiting, answer: str) -> None:
+        attacks.answer(act, waiting, answer)

@@ -1,0 +1,50 @@
+"""Attributes and abilities. Each is spelt in English, in Russian, and then in any other way that is understood."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from pbp.phrase import Phrase, bilingual
+from pbp.tags.names import Names
+from pbp.tags.text import fold
+
+Spellings = Mapping[str, Sequence[str]]
+
+ATTRIBUTES: Spellings = {
+    "strength": ("Strength", "Сила", "Str"),
+    "dexterity": ("Dexterity", "Ловкость", "Dex"),
+    "stamina": ("Stamina", "Выносливость"),
+    "charisma": ("Charisma", "Обаяние"),
+    "manipulation": ("Manipulation", "Манипулирование"),
+    "appearance": ("Appearance", "Внешность"),
+    "perception": ("Perception", "Восприятие"),
+    "intelligence": ("Intelligence", "Интеллект"),
+    "wits": ("Wits", "Сообразительность"),
+}
+ABILITIES: Spellings = {
+    "melee": ("Melee", "Фехтование"),
+    "archery": ("Archery", "Стрельба из лука"),
+    "brawl": ("Brawl", "Драка", "Рукопашный бой"),
+    "dodge": ("Dodge", "Уворот", "Уклонение"),
+    "athletics": ("Athletics", "Атлетика"),
+}
+BUILT_IN: Spellings = {**ATTRIBUTES, **ABILITIES}
+BUILT_IN_NAMES = Names("storyteller.kind.trait", BUILT_IN)
+
+
+class Traits:
+    """The traits of one table: the game's, those that its campaign lists, and any other that a sheet names."""
+
+    def __init__(self, listed: Iterable[Sequence[str]] = (), on_sheets: Iterable[str] = ()) -> None:
+        self.spellings = dict(BUILT_IN)
+        self._keys = {fold(name): key for key, names in BUILT_IN.items() for name in names}
+        for names in (*listed, *([name] for name in on_sheets)):
+            if fold(names[0]) not in self._keys:
+                self.spellings[fold(names[0])] = names
+                self._keys = dict.fromkeys(map(fold, names), fold(names[0])) | self._keys
+        self.names = Names("storyteller.kind.trait", self.spellings)
+
+    def key(self, name: str) -> str:
+        return self._keys.get(fold(name), fold(name))
+
+    def title(self, key: str) -> Phrase:
+        first, *others = self.spellings.get(key, [key])
+        return bilingual(first, next(iter(others), first))
