@@ -1,0 +1,1 @@
+"""What the bot asks of a forum, and the parts that adapters share."""

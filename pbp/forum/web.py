@@ -1,0 +1,87 @@
+"""The base of every adapter that speaks HTTP: its session, its login and its length limit."""
+
+import re
+from collections.abc import Callable
+from typing import ClassVar, TypeVar
+
+from pbp.forum.contract import Account, Adapter
+from pbp.forum.errors import ForumError, LoginRefused, NotAllowed
+from pbp.forum.session import Session, Timing
+
+T = TypeVar("T")
+
+LONGEST_QUOTATION = 300
+SMALLEST_LENGTH_LIMIT = 500
+
+
+class LoginLapsed(Exception):
+    """The forum took us for a guest, and stored nothing. Raise it only inside `signed_in`."""
+
+
+class WebAdapter(Adapter):
+    option_names = frozenset({"max_length"})
+    flood_seconds: ClassVar[float] = 30.0
+
+    def __init__(self, account: Account, timing: Timing | None = None) -> None:
+        super().__init__(account)
+        self.session = Session(account, timing)
+        self._logged_in = False
+        self._refusal: LoginRefused | None = None
+        if limit := str(account.options.get("max_length", "")):
+            if not limit.isdecimal() or int(limit) < 500:
+                raise ForumError("forum.bad_max_length", value=limit)
+            self.max_length = int(limit)
+
+    @property
+    def is_guest(self) -> bool:
+        return not (self.account.username or self.account.password)
+
+    def log_in(self) -> None:
+        """Send the password, or raise `LoginRefused`. A forum that takes a key in a header needs nothing here."""
+
+    def signed_in(self, action: Callable[[], T]) -> T:
+        """Run `action` after logging in, and once more from its start if it raises `LoginLapsed`.
+
+        After a `LoginRefused` from either, this adapter sends nothing ever again.
+        """
+        if self._refusal:
+            raise self._refusal.with_traceback(None)
+        try:
+            if self._logged_in:
+                try:
+                    return action()
+                except LoginLapsed:
+                    self._logged_in = False
+            if not self.is_guest:
+                self.log_in()
+                self._logged_in = True
+            return action()
+        except LoginLapsed:
+            self._logged_in = False
+            if self.is_guest:
+                raise NotAllowed("forum.needs_account") from None
+            raise ForumError("forum.login_not_kept", retry_after=900) from None
+        except LoginRefused as refusal:
+            self._refusal = refusal
+            raise
+
+    def check_writable(self, text: str) -> None:
+        """Refuse, without a request, what the forum is sure to refuse."""
+        if self.is_guest:
+            raise NotAllowed("forum.needs_account")
+        if self.length(text) > self.max_length:
+            raise NotAllowed("forum.too_long", length=self.length(text), limit=self.max_length)
+
+    def rejection(self, words: str, text: str) -> ForumError:
+        """In any language, a length limit is a large number that the text exceeds, and a wait is a small one."""
+        numbers = [int(number) for number in re.findall(r"\d+", re.sub(r"(?<=\d)[ ,.](?=\d{3}\b)", "", words))]
+        if limits := [number for number in numbers if SMALLEST_LENGTH_LIMIT <= number < self.length(text)]:
+            return NotAllowed("forum.too_long", length=self.length(text), limit=min(limits))
+        waits = [number + 1.0 for number in numbers if number < SMALLEST_LENGTH_LIMIT]
+        return ForumError("forum.rejected", words=words, retry_after=max(waits, default=self.flood_seconds))
+
+    def quoted(self, words: str) -> str:
+        """The forum's own words, made fit for an error: one short line, without the password."""
+        if self.account.password:
+            words = words.replace(self.account.password, "…")
+        return " ".join(words.split())[:LONGEST_QUOTATION]
