@@ -1,0 +1,83 @@
+"""Text files as editors really save them."""
+
+import codecs
+import json
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pbp.phrase import Phrase, phrase
+from pbp.schema import Invalid
+
+MAX_BYTES = 32 * 1024 * 1024
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_POSITION = re.compile(r"\s*\(at line (\d+), column \d+\)")
+_HINTS = {
+    "quotes": r"=\s*[\[{]?\s*[«“”„‘]",
+    "backslash": r'"[^"]*\\',
+    "key": r"(?:^|[{,])\s*[^\s=\"'{,]*[^\x00-\x7f][^=\"']*=",
+    "bare_text": r"=\s*(?!true|false)[^\s\"'\[{]*[^\W\d]",
+}
+_FENCE = re.compile(r"\A```\w*|```\s*\Z")
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except FileNotFoundError:
+        raise Invalid(phrase("config.no_file", path=str(path))) from None
+    except OSError as error:
+        raise Invalid(phrase("config.unreadable", path=str(path), detail=error.strerror)) from None
+    if len(data) > MAX_BYTES:
+        raise Invalid(phrase("config.file_too_big", path=str(path), megabytes=MAX_BYTES >> 20))
+    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8-sig")
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = _as_russian_windows(data)
+    if (not text and data.strip(codecs.BOM_UTF8)) or "\x00" in text:
+        raise Invalid(phrase("config.encoding", path=str(path)))
+    return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+
+
+def read_table(path: Path) -> dict[str, Any]:
+    """A TOML file, or a JSON one."""
+    text = read_text(path)
+    try:
+        if text.lstrip().startswith("{"):
+            table: dict[str, Any] = json.loads(text)
+            return table
+        # Text copied from a web page or a chat brings no-break spaces and code fences along.
+        return tomllib.loads(_FENCE.sub("", text.replace("\u00a0", " ")))
+    except json.JSONDecodeError as error:
+        raise Invalid(_syntax(path, error.lineno, error.msg, None)) from None
+    except tomllib.TOMLDecodeError as error:
+        found, lines = _POSITION.search(str(error)), text.split("\n")
+        number = int(found[1]) if found else len(text.rstrip().split("\n"))
+        hint = next((name for name, pattern in _HINTS.items() if re.search(pattern, lines[number - 1][:500])), None)
+        raise Invalid(_syntax(path, number, _POSITION.sub("", str(error)), hint)) from None
+    except (RecursionError, ValueError) as error:
+        raise Invalid(phrase("config.unreadable", path=str(path), detail=type(error).__name__)) from None
+
+
+def _syntax(path: Path, line: int, detail: str, hint: str | None) -> Phrase:
+    """The line itself is not quoted: it may hold a secret."""
+    return phrase(
+        "config.syntax", path=str(path), line=line, detail=detail, hint=hint and phrase(f"config.hint_{hint}")
+    )
+
+
+def _as_russian_windows(data: bytes) -> str:
+    """Notepad's "ANSI". Western text in its own code page would come out as lone Cyrillic letters, and is refused."""
+    try:
+        text = data.decode("cp1251")
+    except UnicodeDecodeError:
+        return ""
+    return text if re.search("[а-я]{3}", text) and not re.search("[a-z][а-я]|[а-я][a-z]", text) else ""

@@ -1,0 +1,152 @@
+"""One campaign as one file: compressed JSON with all its rows, and no forum's password or channel's address."""
+
+import gzip
+import json
+import zlib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import JSON, Column, Connection, Table, func, select
+
+from pbp.game.entry import FORMAT, Entry
+from pbp.phrase import phrase
+from pbp.schema import Invalid
+from pbp.store import tables
+from pbp.store.campaigns import Store, add_campaign, find_campaign
+
+KIND = "pbp campaign"
+VERSION = 1
+"""Raise it when a table below changes, and convert the older files in `read`."""
+MAX_BYTES = 1 << 30
+
+# In the order in which they refer to each other.
+_TABLES = (
+    tables.entries,
+    tables.threads,
+    tables.posts,
+    tables.revisions,
+    tables.blocks,
+    tables.messages,
+    tables.notifications,
+)
+
+
+@dataclass(frozen=True)
+class Archive:
+    key: str
+    forum: str
+    made: datetime
+    rows: Mapping[str, list[dict[str, Any]]]
+
+    @property
+    def entries(self) -> int:
+        return len(self.rows[tables.entries.name])
+
+
+def dump(store: Store, now: datetime) -> bytes:
+    """Call it inside `Campaign.reading`. It holds every secret of the game, so it is for the GM alone."""
+    connection, campaigns = store.connection, tables.campaigns
+    campaign = connection.execute(campaigns.select().where(campaigns.c.id == store.campaign_id)).one()
+    rows = {}
+    for table in _TABLES:
+        query = select(*_columns(table)).where(table.c.campaign_id == store.campaign_id).order_by(*table.primary_key)
+        rows[table.name] = [dict(row) for row in connection.execute(query).mappings()]
+    content = {"kind": KIND, "version": VERSION, "key": campaign.key, "forum": campaign.forum, "made": now}
+    return gzip.compress(json.dumps({**content, "rows": rows}, default=datetime.isoformat).encode(), 6)
+
+
+def read(data: bytes) -> Archive:
+    """Raises `Invalid` for anything but a whole, consistent backup."""
+    try:
+        unpacker = zlib.decompressobj(wbits=zlib.MAX_WBITS | 16)
+        text = unpacker.decompress(data, MAX_BYTES)
+        # The checksum is at the end, and is checked only if the end is reached.
+        _expect(unpacker.eof and not unpacker.unused_data)
+        content = json.loads(text)
+        _expect(content["kind"] == KIND and isinstance(content["key"], str) and isinstance(content["forum"], str))
+        if content["version"] > VERSION:
+            raise Invalid(phrase("archive.too_new"))
+        rows = {table.name: [_typed(table, row) for row in content["rows"][table.name]] for table in _TABLES}
+        archive = Archive(content["key"], content["forum"], datetime.fromisoformat(content["made"]), rows)
+        _check(archive)
+    except (zlib.error, ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise Invalid(phrase("archive.damaged")) from None
+    return archive
+
+
+def load(connection: Connection, archive: Archive, now: datetime, *, replace: bool = False) -> tuple[int, str | None]:
+    """Add the campaign, and return its id. With `replace`, one of the same key is kept under the key returned too."""
+    set_aside = _set_aside(connection, archive, now, replace)
+    campaign_id = add_campaign(connection, archive.key, archive.forum)
+    new_ids: dict[str, dict[int, int]] = {}
+    for table in _TABLES:
+        rows = [{**row, "campaign_id": campaign_id} for row in archive.rows[table.name]]
+        for column, target in _references(table):
+            for row in rows:
+                row[column] = None if row[column] is None else new_ids[target][row[column]]
+        if rows and "id" in table.c:
+            # Ids are the database's own, and another campaign there may have these.
+            old = [row.pop("id") for row in rows]
+            new = connection.scalars(table.insert().returning(table.c.id, sort_by_parameter_order=True), rows)
+            new_ids[table.name] = dict(zip(old, new, strict=True))
+        elif rows:
+            connection.execute(table.insert(), rows)
+    return campaign_id, set_aside
+
+
+def _set_aside(connection: Connection, archive: Archive, now: datetime, replace: bool) -> str | None:
+    existing = find_campaign(connection, archive.key)
+    if existing is None:
+        return None
+    lease = Store(connection, existing).lease(lock=True)
+    if not replace:
+        count = connection.scalar(select(func.count()).where(tables.entries.c.campaign_id == existing))
+        raise Invalid(phrase("archive.exists", name=archive.key, there=count, here=archive.entries))
+    if lease.until and now < lease.until:
+        raise Invalid(phrase("archive.running", name=archive.key))
+    key = f"{archive.key} {now:%Y-%m-%d %H:%M:%S} ({existing})"
+    connection.execute(tables.campaigns.update().where(tables.campaigns.c.id == existing).values(key=key))
+    return key
+
+
+def _columns(table: Table) -> list[Column[Any]]:
+    return [column for column in table.c if column.name != "campaign_id"]
+
+
+def _references(table: Table) -> Iterator[tuple[str, str]]:
+    return ((column.name, key.column.table.name) for column in _columns(table) for key in column.foreign_keys)
+
+
+def _typed(table: Table, row: dict[str, Any]) -> dict[str, Any]:
+    typed = {}
+    for column in _columns(table):
+        value = row[column.name]
+        if value is None:
+            _expect(bool(column.nullable))
+        elif isinstance(column.type, tables.Moment):
+            value = datetime.fromisoformat(value)
+            _expect(value.tzinfo is not None)
+        else:
+            _expect(isinstance(value, list | dict if isinstance(column.type, JSON) else column.type.python_type))
+        typed[column.name] = value
+    return typed
+
+
+def _check(archive: Archive) -> None:
+    _expect(archive.entries > 0)
+    for number, row in enumerate(archive.rows[tables.entries.name], 1):
+        entry = Entry.model_validate_json(row["body"])
+        if entry.format > FORMAT:
+            raise Invalid(phrase("archive.too_new"))
+        _expect(entry.number == row["number"] == number)
+    for table in _TABLES:
+        for column, target in _references(table):
+            ids = {None, *(row["id"] for row in archive.rows[target])}
+            _expect(all(row[column] in ids for row in archive.rows[table.name]))
+
+
+def _expect(condition: bool) -> None:
+    if not condition:
+        raise ValueError
