@@ -1,0 +1,1 @@
+"""The running bot: poll, publish, schedule."""

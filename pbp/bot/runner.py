@@ -1,0 +1,201 @@
+"""The bot as a whole. Each forum has its own job, so one that hangs delays no other."""
+
+import logging
+import time
+from collections.abc import Callable, Mapping
+from datetime import UTC
+from threading import Event
+
+from pbp.blocks.wording import Wording
+from pbp.bot import pasting, polling, publishing
+from pbp.bot.campaign import Campaign, LeaseLost
+from pbp.bot.notifying import Notifier
+from pbp.bot.shift import Clock, Shift, Stopping, new_holder, wall_clock
+from pbp.config import Config
+from pbp.dice import SystemFaces
+from pbp.forum.contract import Adapter
+from pbp.forum.errors import ForumError, LoginRefused
+from pbp.game import roster
+from pbp.phrase import Phrase, phrase
+from pbp.store import logins
+from pbp.store.campaigns import release_leases
+from pbp.store.database import Database, StoreError
+
+log = logging.getLogger(__name__)
+
+_NOTICES_LOGGED = 100
+FEW_CAMPAIGNS = 10
+"""With more than these, ledgers are packed between polls: a loose entry takes some kilobytes."""
+
+
+class Bot:
+    def __init__(
+        self,
+        config: Config,
+        database: Database,
+        *,
+        clock: Clock = wall_clock,
+        adapters: Mapping[str, Adapter] | None = None,
+        sends: bool = True,
+    ) -> None:
+        """`adapters` replaces those that the configuration names. One campaign that cannot start stops no other."""
+        self.config, self.database, self.clock, self.sends = config, database, clock, sends
+        self.wording = Wording(config.language)
+        self.stop = Event()
+        self.shifts: dict[str, list[Shift]] = {}
+        self.failures: dict[str, Phrase] = {}
+        """Why a campaign is not being served, by its key."""
+        self.after_poll: list[Callable[[Shift], None]] = []
+        self.notifier = Notifier(config.folder, self.stop)
+        self._adapters = dict(adapters or {})
+        self._refused: dict[str, Phrase | None] = {}
+        self._logged: dict[int, int] = {}
+        self._holder = holder = new_holder()
+        self._shares = False
+        for each in config.campaigns:
+            forum = config.forum_of(each)
+            try:
+                adapter = self._adapter(forum)
+                campaign = Campaign.open(each, database, clock(), config.bot.forums[forum].url)
+            except (StoreError, ForumError) as error:
+                self._report(each.key, error.reason)
+                continue
+            if not sends:
+                # A rehearsal that drew from the real seed would show the rolls to come.
+                campaign.game.faces = SystemFaces()
+            if pasting.takes_pages(adapter):
+                adapter = pasting.Remembering(adapter, campaign)
+            self.shifts.setdefault(forum, []).append(Shift(campaign, adapter, config.bot, holder, clock, self.stop))
+            with campaign.reading() as store:
+                self._logged[campaign.id] = max((notice.id for notice in store.messages.notices(1)), default=0)
+                for difference in roster.differences(campaign.game, each.cast):
+                    log.warning("%s: %s", each.key, self.wording("bot.not_imported", difference=difference.summary))
+            self._put_away(campaign)
+
+    @property
+    def campaigns(self) -> list[Campaign]:
+        return [shift.campaign for shifts in self.shifts.values() for shift in shifts]
+
+    def poll_once(self) -> None:
+        for forum in self.shifts:
+            self.poll_forum(forum)
+
+    def poll_forum(self, forum: str) -> None:
+        for shift in self.shifts[forum]:
+            key = shift.campaign.config.key
+            try:
+                self._report(key, self._refused[forum] or self._serve(forum, shift))
+                self._log_notices(shift.campaign)
+                if self.sends:
+                    self.notifier.wake(shift)
+                for hook in self.after_poll:
+                    hook(shift)
+                self._put_away(shift.campaign)
+            except Stopping:
+                return
+            except LeaseLost:
+                self._report(key, phrase("bot.waiting_for_lease"))
+            except StoreError as error:
+                self._report(key, error.reason)
+            except Exception:
+                log.exception("%s: the poll failed", key)
+                self._report(key, phrase("bot.poll_crashed"))
+
+    def run(self) -> None:
+        """Poll until `stop` is set, then finish the step in hand."""
+        from apscheduler.executors.pool import ThreadPoolExecutor
+        from apscheduler.schedulers.background import BackgroundScheduler
+
+        # Only a process that stays takes a share: one that polls once would drop it at once.
+        self._shares = not self.database.is_sqlite
+        # A poll that outlasts the interval is normal on a slow forum, and APScheduler would warn of each.
+        logging.getLogger("apscheduler").setLevel(logging.ERROR)
+        scheduler = BackgroundScheduler(executors={"default": ThreadPoolExecutor(len(self.shifts) or 1)}, timezone=UTC)
+        for forum in self.shifts:
+            scheduler.add_job(
+                self._keep_up,
+                "interval",
+                [forum],
+                seconds=self.config.bot.poll.total_seconds(),
+                next_run_time=wall_clock(),
+                misfire_grace_time=None,
+                coalesce=True,
+            )
+        scheduler.start()
+        try:
+            # With a time-out, because on Windows a bare wait cannot be interrupted.
+            while not self.stop.wait(1):
+                pass
+        finally:
+            self.stop.set()
+            scheduler.shutdown()
+
+    def close(self) -> None:
+        """Hand the campaigns back, so that the next process need not wait for their leases."""
+        self.notifier.wait()
+        try:
+            with self.database.transaction() as connection:
+                release_leases(connection, self._holder)
+        except StoreError as error:
+            # They run out by themselves.
+            log.error("%s", self.wording.text(error.reason))
+
+    def _keep_up(self, forum: str) -> None:
+        """The scheduler skips a tick that a poll runs into, which would leave a slow forum idle until the next one."""
+        while not self.stop.is_set():
+            started = time.monotonic()
+            self.poll_forum(forum)
+            if time.monotonic() - started < self.config.bot.poll.total_seconds():
+                return
+
+    def _adapter(self, forum: str) -> Adapter:
+        if forum not in self._adapters:
+            self._adapters[forum] = self.config.bot.forums[forum].engine(self.config.account(forum))
+        if forum not in self._refused:
+            reason = logins.refusal(self.database, self._adapters[forum].account)
+            self._refused[forum] = reason and phrase("bot.login_given_up", reason=reason)
+        return self._adapters[forum]
+
+    def _serve(self, forum: str, shift: Shift) -> Phrase | None:
+        """Poll and publish, and return what kept the campaign from being served."""
+        if self.stop.is_set():
+            raise Stopping
+        if not shift.take(share=self._shares):
+            return phrase("bot.waiting_for_lease")
+        if not pasting.is_read(shift.adapter):
+            with shift.transaction() as store:
+                shift.campaign.advance_unread(store, shift.clock())
+            return None
+        try:
+            found = polling.poll(shift)
+            for findings in found:
+                if isinstance(findings.error, LoginRefused):
+                    raise findings.error
+            if self.sends:
+                publishing.publish(shift, found)
+        except LoginRefused as error:
+            # In memory first, so that a database that cannot be written brings no second try.
+            self._refused[forum] = phrase("bot.login_given_up", reason=error.reason)
+            logins.record(self.database, shift.adapter.account, error.reason)
+        return self._refused[forum]
+
+    def _put_away(self, campaign: Campaign) -> None:
+        if len(self.config.campaigns) > FEW_CAMPAIGNS:
+            campaign.pack()
+
+    def _report(self, key: str, failure: Phrase | None) -> None:
+        """Each failure is logged once, not at every poll."""
+        if failure is None:
+            if self.failures.pop(key, None):
+                log.info("%s: %s", key, self.wording("store.carrying_on"))
+        elif self.failures.get(key) != failure:
+            self.failures[key] = failure
+            log.error("%s: %s", key, self.wording.text(failure))
+
+    def _log_notices(self, campaign: Campaign) -> None:
+        with campaign.reading() as store:
+            notices = store.messages.notices(_NOTICES_LOGGED, after=self._logged[campaign.id])
+        for notice in notices:
+            self._logged[campaign.id] = notice.id
+            for said in notice.phrases:
+                log.info("%s: %s", campaign.config.key, campaign.wording.text(said))

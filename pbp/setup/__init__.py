@@ -1,0 +1,1 @@
+"""Setting a campaign up without a text editor. The terminal and the browser ask; these modules do."""

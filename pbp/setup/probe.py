@@ -1,0 +1,111 @@
+"""What a pasted address leads to: which forum it is, whether the login works, and who posts there."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from pbp.config import ForumConfig
+from pbp.forum import registry
+from pbp.forum.contract import Account, Mark
+from pbp.forum.errors import ForumError, LoginRefused
+from pbp.schema import validate
+from pbp.store import logins
+from pbp.store.database import Database
+from pbp.tags.text import login
+
+Credentials = Literal["login", "key", "name_and_key", "none"]
+
+BY_HAND = "by-hand"
+_CREDENTIALS: dict[str, Credentials] = {
+    "discord": "key",
+    "xenforo": "key",
+    "discourse": "name_and_key",
+    "dm": "none",
+    "practice": "none",
+    BY_HAND: "none",
+}
+_SAME_ENGINE = (("xenforo-html", "xenforo"),)
+_ENOUGH_POSTS = 20
+
+
+@dataclass(frozen=True)
+class Found:
+    adapters: tuple[str, ...]
+    """Several where the GM must choose by what they hold: a login or a key."""
+    url: str
+    thread: str
+
+
+@dataclass(frozen=True)
+class Forum:
+    """A `[forums.NAME]` section that is yet to be written, with its password."""
+
+    adapter: str
+    url: str
+    username: str = ""
+    password: str = field(default="", repr=False)
+    timezone: str | None = None
+    options: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def table(self) -> dict[str, object]:
+        keys = {"adapter": self.adapter, "url": self.url, "username": self.username, "timezone": self.timezone}
+        return {key: value for key, value in {**keys, "options": dict(self.options)}.items() if value}
+
+
+@dataclass(frozen=True)
+class Thread:
+    title: str
+    posters: list[str]
+    """Those of its latest posts, the most active first."""
+    deliveries: list[str]
+    """The values of `deliver` that may work, the best first."""
+
+
+def find(address: str) -> Found:
+    """Raises `ForumError` for an address that no adapter knows."""
+    detected = registry.detect(address)
+    if detected is None:
+        raise ForumError("setup.unknown_forum")
+    name, place = detected
+    return Found(next((names for names in _SAME_ENGINE if name in names), (name,)), place.url, place.thread)
+
+
+def credentials(adapter: str) -> Credentials:
+    """What to ask for. A key goes where a password would."""
+    return _CREDENTIALS.get(adapter, "login")
+
+
+def look(forum: Forum, thread: str, database: Database, *, pace: float = 1.0) -> Thread:
+    """Log in once and read, writing nothing. A password that was refused before is not sent again.
+
+    Raises `ForumError` (`LoginRefused` for the password), or `Invalid` for a wrong time zone or option.
+    """
+    config = validate(ForumConfig, forum.table)
+    zone = ZoneInfo(config.timezone) if config.timezone else None
+    account = Account(config.url, config.username, forum.password.strip(), zone, options=config.options, pace=pace)
+    if account.username and not account.password:
+        raise ForumError("setup.no_password")
+    if reason := logins.refusal(database, account):
+        raise LoginRefused("setup.refused_before", reason=reason)
+    adapter = config.engine(account)
+    if not adapter.is_read:
+        return Thread("", [], ["manual"])
+    try:
+        access = adapter.access(thread)
+        posts = adapter.read(thread, None).posts
+        if 0 < len(posts) < _ENOUGH_POSTS:
+            posts = adapter.read(thread, Mark(posts[0].created - timedelta(seconds=1))).posts
+    except LoginRefused as error:
+        logins.record(database, account, error.reason)
+        raise
+    logins.record(database, account, None)
+    may = {"reply": access.can_reply is not False, "edit": access.can_edit_others is not False}
+    deliveries = [way for way, allowed in may.items() if allowed and account.password]
+    posters = [name for name, _ in Counter(post.author for post in posts).most_common()]
+    # The bot may share the GM's account, so its name stays on offer, last.
+    posters.sort(key=lambda name: login(name) == login(account.username))
+    return Thread(access.title, posters, [*deliveries, "manual"])

@@ -1,0 +1,114 @@
+"""A small campaign on any adapter, and DM.am-style pages. The pages are invented from the site's visible text."""
+
+from datetime import UTC, datetime, timedelta
+from html import escape
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from pbp.adapters.practice import Practice
+
+from pbp.blocks.wording import Wording
+from pbp.bot import manual, pasting
+from pbp.bot.runner import Bot
+from pbp.config import parse
+from pbp.forum.contract import Account
+from pbp.game.records import FLAGS
+from pbp.store.database import Database
+
+START = datetime(2027, 1, 4, 9, 0, tzinfo=UTC)
+ROOM = "12/34"
+NEVER_READ = {"adapter": "dm", "url": "https://dm.test/", "options": {"read": "never"}}
+PRACTICE = {"adapter": "practice", "url": "practice"}
+GM, VALIRA, RENZO = "DungeonMaster gm", "Валира alice", "Ренцо Лис Old Bob"
+
+
+def settings(forum=NEVER_READ, **campaign):
+    characters = [{"name": "Валира", "player": "alice"}, {"name": "Ренцо", "player": "Old Bob"}]
+    own = {"name": "Крепость", "system": "conan", "gm": "gm", "deliver": "manual", "threads": [ROOM]}
+    return {"forums": {"main": {"pace": 0, **forum}}, "campaign": [{**own, "characters": characters, **campaign}]}
+
+
+def in_both_languages(said):
+    Wording("ru").text(said)
+    return Wording("en").text(said)
+
+
+class Club:
+    def __init__(self, forum=NEVER_READ, folder=Path(), database=None, **campaign):
+        self.clock = Practice(Account("practice"), START)
+        self.config = parse(settings(forum, **campaign), folder)
+        adapters = {"main": self.clock} if forum is PRACTICE else None
+        self.bot = Bot(self.config, database or Database.throwaway(), clock=self.clock.now, adapters=adapters)
+        self.shift = self.bot.shifts["main"][0]
+        self.campaign, self.adapter, self.game = self.shift.campaign, self.shift.adapter, self.shift.campaign.game
+
+    def wait(self, **span):
+        self.clock.advance(timedelta(**span))
+        self.bot.poll_once()
+        self.bot.notifier.wait()
+        assert not self.bot.failures
+
+    def post(self, author, text):
+        self.wait(minutes=1)
+        self.clock.post(ROOM, author, text)
+        self.wait(minutes=1)
+
+    def paste(self, page, thread=ROOM, **options):
+        outcome = pasting.paste_page(self.campaign, self.adapter, thread, page, self.clock.now(), **options)
+        for said in (outcome.summary, *outcome.warnings):
+            in_both_languages(said)
+        return outcome
+
+    def enter(self, author, text, **options):
+        return pasting.enter_post(self.campaign, self.adapter, ROOM, author, text, self.clock.now(), **options)
+
+    def copy(self):
+        return manual.pending(self.campaign, self.adapter, self.clock.now())
+
+    def notices(self):
+        with self.campaign.reading() as store:
+            return [in_both_languages(said) for each in store.messages.notices(100) for said in each.phrases]
+
+    def kinds(self):
+        return [entry.kind for entry in self.game.state.entries]
+
+    @property
+    def rolls(self):
+        return [(entry.author, entry.tag) for entry in self.game.state.entries if entry.draws]
+
+    @property
+    def draws(self):
+        return [entry.draws for entry in self.game.state.entries if entry.draws]
+
+    @property
+    def flags(self):
+        return [flag["say"] for flags in self.game.state.all(FLAGS).values() for flag in flags]
+
+
+def printed(minute, between=" "):
+    return f"{(START + timedelta(minutes=minute)).astimezone(ZoneInfo('Europe/Moscow')):%d.%m.%Y{between}%H:%M}"
+
+
+def edited(minute):
+    return f"\nОтредактировано {printed(minute, ' в ')}"
+
+
+def as_text(*posts, first=1, top="Вход Регистрация", footer="Сейчас на сайте: 12"):
+    """Each post is its name line, its minute from the start, and its text."""
+    bodies = [
+        f"{names}\n{printed(minute)}\n  =  \n{text}\n{number}"
+        for number, (names, minute, text) in enumerate(posts, first)
+    ]
+    return "\n".join([top, "Крепость | ходы игроков | Ворота", *(bodies or ["Не было ни одного хода."]), footer])
+
+
+def as_html(*posts, raw=False):
+    rows = [
+        f"<tr><td><b>{names.rpartition(' ')[0]}</b> <a>{names.rpartition(' ')[2]}</a><div>{printed(minute)}</div>"
+        f"<div>&nbsp;=&nbsp;</div></td><td>"
+        f"<div>{(text if raw else escape(text)).replace(chr(10), '<br>')}</div></td></tr>"
+        for names, minute, text in posts
+    ]
+    body = f"<table>{''.join(rows)}</table>" if rows else "<p>Не было ни одного хода.</p>"
+    head = "<!DOCTYPE html>\n<html><head><title>DM</title><script>var a = '[roll 9d9]';</script></head>"
+    return f"{head}\n<body><h1>Крепость | ходы игроков | Ворота</h1>\n{body}<p>© DM</p></body></html>"
