@@ -1,0 +1,5 @@
+"""`python -m pbp`."""
+
+from pbp.cli import main
+
+main()

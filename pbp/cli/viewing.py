@@ -1,0 +1,139 @@
+"""`pbp status` and `pbp ledger`."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from textwrap import indent
+
+import click
+
+from pbp import config as configuration
+from pbp.blocks import accounts
+from pbp.bot import notifying
+from pbp.bot.campaign import Campaign
+from pbp.bot.shift import wall_clock
+from pbp.cli.common import campaign_option, chosen, config_option, explained
+from pbp.config import Config
+from pbp.game import standing
+from pbp.game.entry import BALANCES, Entry
+from pbp.game.records import FLAGS, SEEDS
+from pbp.phrase import Phrase, Refusal, phrase
+from pbp.schema import Invalid, named
+from pbp.store.campaigns import Store
+from pbp.store.database import Database
+from pbp.tags.names import Names
+
+_NOTICES = 10
+
+
+def stored_campaigns(config: Config, name: str | None) -> Iterator[Campaign]:
+    database = Database(config.database_url)
+    exists = database.file is None or database.file.exists()
+    if exists:
+        database.migrate()
+    for each in chosen(config, name):
+        campaign = Campaign.find(each, database) if exists else None
+        if campaign is None:
+            unstarted = Campaign(each, database, 0)
+            click.echo(unstarted.wording("cli.not_started", name=each.settings.name))
+        else:
+            yield campaign
+
+
+@click.command("status")
+@config_option
+@campaign_option
+def status(path: Path, name: str | None) -> None:
+    """Show the pools, who is awaited, and all that needs the GM."""
+    with explained(path):
+        for campaign in stored_campaigns(configuration.load(path), name):
+            click.secho(campaign.config.settings.name, bold=True)
+            with campaign.reading() as store:
+                for said in _status(campaign, store):
+                    click.echo(indent(campaign.wording.text(said), "  "))
+
+
+def _status(campaign: Campaign, store: Store) -> Iterator[Phrase]:
+    game, now = campaign.game, wall_clock()
+    shown: list[Phrase] = []
+    for thread in campaign.config.venue.threads:
+        shown += [said for said in standing.lines(game, thread, now) if said not in shown]
+    yield from shown
+    for number, flags in game.state.all(FLAGS).items():
+        yield from (phrase("block.flag", number=number, flag=flag) for flag in flags)
+    lease = store.lease()
+    yield phrase("cli.bot_state", running=bool(lease.until and lease.until > now))
+    for row in store.threads.where():
+        if row.thread in campaign.config.all_threads:
+            yield phrase(
+                "cli.thread",
+                thread=row.thread,
+                at=row.read_at,
+                errors=[*filter(None, (row.read_error, row.write_error))],
+            )
+    unsent = len(store.messages.waiting()) + len(store.blocks.with_status("pending", "sending"))
+    yield phrase("cli.outbox", unsent=unsent, held=len(store.blocks.with_status("held")))
+    yield from notifying.troubles(campaign, store)
+    for notice in store.messages.notices(_NOTICES):
+        yield from (phrase("cli.notice", at=notice.created, text=said) for said in notice.phrases)
+
+
+@click.command("ledger")
+@config_option
+@campaign_option
+@click.option("--last", type=click.IntRange(0), default=30, show_default=True, help="How many entries; 0 for all.")
+@click.option("--character", help="Only what concerns this character.")
+@click.option("--currency", help="Only what moved this pool, such as doom.")
+@click.option("--public", is_flag=True, help="Only what the players may see.")
+@click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
+def ledger(
+    path: Path, name: str | None, last: int, character: str | None, currency: str | None, public: bool, as_json: bool
+) -> None:
+    """Show the entries: who rolled what, and why each number moved."""
+    with explained(path):
+        for campaign in stored_campaigns(configuration.load(path), name):
+            with campaign.reading():
+                game = campaign.game
+                entries = [entry.public() if public else entry for entry in game.state.entries]
+                if character:
+                    who = _one_of(game.names(), character)
+                    entries = [each for each in entries if each.actor == who or _moves(each, owner=who)]
+                if currency:
+                    spellings = {key: [key, campaign.wording.text(each.label)] for key, each in game.currencies.items()}
+                    key = _one_of(Names("kind.currency", spellings), currency)
+                    entries = [each for each in entries if _moves(each, currency=key)]
+                if not as_json:
+                    entries = [each for each in entries if each.kind != standing.STANDING and accounts.story(each)]
+                for entry in entries[-last:]:
+                    click.echo(_as_json(entry) if as_json else _as_text(campaign, entry))
+
+
+def _one_of(names: Names[str], typed: str) -> str:
+    try:
+        return named(names, typed)
+    except Refusal as refusal:
+        raise Invalid(refusal.reason) from None
+
+
+def _moves(entry: Entry, *, currency: str | None = None, owner: str | None = None) -> bool:
+    keys = (change.key.partition(":") for change in entry.changes if change.table == BALANCES)
+    return any(currency in (None, key[0]) and owner in (None, key[2]) for key in keys)
+
+
+def _as_json(entry: Entry) -> str:
+    changes = [change for change in entry.changes if change.table != SEEDS.name]
+    return entry.changed(changes=changes).model_dump_json(exclude_defaults=True)
+
+
+def _as_text(campaign: Campaign, entry: Entry) -> str:
+    game, wording = campaign.game, campaign.wording
+    heading = wording(
+        "cli.entry",
+        number=entry.number,
+        at=entry.at,
+        author=entry.author,
+        typed=entry.tag,
+        fate=accounts.fate(game, entry),
+        url=entry.origin.url if entry.origin else "",
+    )
+    details = "\n".join(map(wording.text, (*accounts.story(entry), *accounts.movements(game, entry))))
+    return f"{click.style(heading, bold=True)}\n{indent(details, '    ')}"

@@ -1,0 +1,77 @@
+"""The pages as one Flask application."""
+
+import logging
+import secrets
+from datetime import timedelta
+from importlib.resources import files
+from zlib import crc32
+
+from flask import Blueprint, Flask, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+from jinja2 import StrictUndefined
+from werkzeug.exceptions import HTTPException
+
+from pbp.phrase import phrase
+from pbp.schema import Invalid
+from pbp.store.database import StoreError
+from pbp.web import actions, guard, handwork, ledger, login, now, practice_pages, preview, setup, sheets, table, wizard
+from pbp.web.practice import PracticeTable
+from pbp.web.rendering import page, remember_language
+from pbp.web.site import Site, site
+
+log = logging.getLogger(__name__)
+
+MAX_REQUEST_MEGABYTES = 16
+_EXPLAINED = (403, 404, 413, 421)
+
+home = Blueprint("home", __name__)
+
+
+@home.get("/")
+def index() -> ResponseReturnValue:
+    if site().campaigns:
+        return redirect(url_for("now.show"))
+    return redirect(url_for("setup.index"))
+
+
+def create_app(served: Site) -> Flask:
+    folder = files("pbp.templates") / "pages"
+    app = Flask(
+        __name__, template_folder=str(folder), static_folder=str(folder / "static"), static_url_path="/t/static"
+    )
+    app.config.update(
+        # Logins end with the process, so there is no key to keep or to leak.
+        SECRET_KEY=secrets.token_bytes(32),
+        # Browsers share cookies between the ports of one machine, where a demo may run beside a desk.
+        SESSION_COOKIE_NAME=f"pbp-{crc32(str(served.path).encode(errors='replace')):08x}",
+        SESSION_COOKIE_SAMESITE="Lax",
+        SESSION_REFRESH_EACH_REQUEST=False,
+        PERMANENT_SESSION_LIFETIME=timedelta(days=30),
+        MAX_CONTENT_LENGTH=MAX_REQUEST_MEGABYTES << 20,
+        MAX_FORM_MEMORY_SIZE=MAX_REQUEST_MEGABYTES << 20,
+    )
+    # Flask's own redirects name the scheme, and behind a proxy they would lead from HTTPS to HTTP.
+    app.url_map.strict_slashes = app.url_map.merge_slashes = False
+    app.jinja_options = {"undefined": StrictUndefined, "trim_blocks": True, "lstrip_blocks": True}
+    app.extensions |= {"pbp.site": served, "pbp.throttle": login.Throttle()}
+    guard.install(app)
+    app.after_request(remember_language)
+    app.register_error_handler(Exception, _explain)
+    app.register_blueprint(home)
+    own = [practice_pages] if isinstance(served, PracticeTable) else [setup, wizard]
+    for module in (login, now, actions, ledger, preview, sheets, handwork, table, *own):
+        app.register_blueprint(module.pages)
+    return app
+
+
+def _explain(error: Exception) -> ResponseReturnValue:
+    status, said = 500, [phrase("web.error.crash")]
+    if isinstance(error, HTTPException):
+        status = error.code or 400
+        said = [phrase(f"web.error.{status if status in _EXPLAINED else 400}", megabytes=MAX_REQUEST_MEGABYTES)]
+    elif isinstance(error, Invalid | StoreError) and not guard.is_public():
+        said = error.problems if isinstance(error, Invalid) else [error.reason]
+    else:
+        # By endpoint, not by path: the table's path is its key.
+        log.error("the page %s failed", request.endpoint, exc_info=error)
+    return page("error", said=said, status=status, public=guard.is_public()), status

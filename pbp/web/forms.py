@@ -1,0 +1,117 @@
+"""The set-up's forms: the fields that every campaign has, and a system's sheet as the browser fills it in."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from flask import request
+from flask.typing import ResponseReturnValue
+
+from pbp.forum.errors import ForumError
+from pbp.game.forms import Choice, Field, FieldGroup
+from pbp.game.system import System
+from pbp.phrase import Phrase, Refusal, phrase
+from pbp.schema import Invalid
+from pbp.setup import answers
+from pbp.web.rendering import page, wording
+
+MISTAKES = (Invalid, Refusal, ForumError)
+_SPARE_ROWS = 2
+_OUTER_PATH = re.compile(r"^campaign(?:\[\d+\])?(?:\.(?:characters|stat_blocks)\[\d+\])?\.?")
+
+
+def said(key: str, **arguments: Any) -> Phrase:
+    return phrase(f"websetup.{key}", **arguments)
+
+
+def field(key: str, kind: Any = "text", placeholder: Phrase | str = "") -> Field:
+    return Field(tuple(key.split(".")), said(f"field.{key}"), kind, placeholder)
+
+
+def choice(key: str, values: Iterable[str]) -> Field:
+    choices = [Choice(said(f"choice.{key}.{value or 'unset'}"), value) for value in values]
+    return Field((key,), said(f"field.{key}"), "choice", choices=choices)
+
+
+def delivery(ways: Iterable[str]) -> Field:
+    choices = [Choice(phrase(f"setup.deliver.{way}"), way) for way in ways]
+    return Field(("deliver",), phrase("setup.ask_deliver"), "choice", choices=choices)
+
+
+LANGUAGE = choice("language", ("ru", "en"))
+ZONE = field("timezone", placeholder="Europe/Moscow")
+GM = field("gm", "list")
+DEADLINE = field("deadline", placeholder=said("example.deadline"))
+
+
+def posted(fields: Sequence[Field], prefix: str = "") -> dict[str, Any]:
+    return answers.to_table(fields, request.form, wording(), prefix)
+
+
+def with_unasked(fields: Sequence[Field], before: Mapping[str, Any], filled: Mapping[str, Any]) -> dict[str, Any]:
+    """What a text editor once put into a sheet, and the form has no box for, outlives the form."""
+    merged = dict(filled)
+    for key, old in before.items():
+        own = [each for each in fields if each.path[0] == key]
+        if not own:
+            merged[key] = old
+        elif len(own[0].path) > 1:
+            inner = [replace(each, path=each.path[1:]) for each in own]
+            merged |= {key: table} if (table := with_unasked(inner, old, filled.get(key, {}))) else {}
+        elif own[0].kind == "rows" and key in filled:
+            # A row is known by its first column, since emptying one moves the others up.
+            first = own[0].columns[0].path[0]
+            rows = {row.get(first): row for row in old}
+            merged[key] = [with_unasked(own[0].columns, rows.get(row.get(first), {}), row) for row in filled[key]]
+    return merged
+
+
+def sheet_groups(system: System, *, stat_block: bool) -> list[FieldGroup]:
+    identity = [each for each in answers.IDENTITY if not (stat_block and each.path == ("player",))]
+    return [FieldGroup(said("sheet.who"), identity), *system.sheet_form()]
+
+
+def form_page(
+    template: str,
+    /,
+    fields: Sequence[Field] = (),
+    saved: Mapping[str, str] | None = None,
+    mistake: Exception | None = None,
+    **values: Any,
+) -> ResponseReturnValue:
+    """After a mistake the form comes back as it was typed, but for any password."""
+    given = request.form.to_dict() if request.method == "POST" else dict(saved or {})
+    given.pop("password", None)
+
+    def row_prefixes(rows: Field, prefix: str) -> list[str]:
+        numbered = re.compile(rf"{re.escape(answers.name(rows, prefix))}\.([0-9]{{1,2}})\.")
+        used = [int(found[1]) + 1 for name, value in given.items() if value and (found := numbered.match(name))]
+        return [answers.row_prefix(rows, index, prefix) for index in range(max(used, default=0) + _SPARE_ROWS)]
+
+    def is_filled(group: FieldGroup) -> bool:
+        names = tuple(f"{answers.name(each)}." for each in group.fields)
+        return any(value and f"{name}.".startswith(names) for name, value in given.items())
+
+    problems = [_by_label(problem, fields) for problem in reasons(mistake)] if mistake else []
+    helpers = {"name_of": answers.name, "row_prefixes": row_prefixes, "is_filled": is_filled}
+    return page(template, fields=fields, given=given, problems=problems, **helpers, **values), 422 if mistake else 200
+
+
+def reasons(mistake: Exception) -> list[Phrase]:
+    return [mistake.reason] if isinstance(mistake, Refusal | ForumError) else list(mistake.args)
+
+
+def _by_label(problem: Phrase, fields: Sequence[Field]) -> Phrase:
+    """Someone who fills in a form has never seen the configuration's keys."""
+    path = problem.get("path")
+    if problem["say"] != "config.problem" or not isinstance(path, str):
+        return problem
+    path = _OUTER_PATH.sub("", path)
+    for each in fields:
+        if found := re.match(rf"{re.escape(answers.name(each))}(?:\[(\d+)\])?(?:\.(\w+)|$)", path):
+            column = next((column.label for column in each.columns if column.path == (found[2],)), None)
+            row = found[1] if each.columns else None
+            return problem | {"path": said("place", label=each.label, row=row, column=column)}
+    cause: Phrase = problem["cause"]
+    return cause if not path or any(each.path[0] == path for each in fields) else problem

@@ -1,0 +1,151 @@
+"""The practice table: an example game on a forum in memory, answered by the ordinary bot."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from threading import RLock
+from time import monotonic
+from tomllib import loads
+from typing import Protocol, cast
+
+from pbp import config as configuration
+from pbp.bot.campaign import Campaign
+from pbp.bot.replay import Item, Transcript
+from pbp.bot.runner import Bot
+from pbp.config.desk import DeskSettings
+from pbp.dice import ScriptedFaces
+from pbp.forum.contract import Account, Adapter, Post
+from pbp.forum.registry import adapter_class
+from pbp.game import deadlines
+from pbp.schema import validate
+from pbp.store.database import Database
+from pbp.web.keys import Keys
+from pbp.web.site import Site
+
+BOT_NAME = "pbp"
+_FORUM = "practice"
+_SINCE_LAST_POST = timedelta(minutes=20)
+
+
+class Forum(Protocol):
+    """What the practice adapter offers beyond the contract. The core knows adapters by entry point alone."""
+
+    def now(self) -> datetime: ...
+    def advance(self, span: timedelta) -> None: ...
+    def posts(self, thread: str) -> list[Post]: ...
+    def post(self, thread: str, author: str, text: str) -> Post: ...
+    def rewrite(self, thread: str, post_id: str, text: str) -> Post: ...
+    def delete(self, thread: str, post_id: str) -> None: ...
+
+
+@cache
+def shipped_examples() -> dict[str, Transcript]:
+    found = sorted((files("pbp.templates") / "examples").iterdir(), key=lambda file: file.name.removesuffix(".toml"))
+    return {
+        file.name.removesuffix(".toml"): validate(Transcript, loads(file.read_text(encoding="utf-8")))
+        for file in found
+        if file.name.endswith(".toml")
+    }
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """One example being played. Its clock stands still between calls, so that no moment is ever skipped."""
+
+    example: str
+    forum: Forum
+    bot: Bot
+
+    def run_until(self, until: datetime) -> None:
+        """Poll at every moment when time changes something, as a bot that is never down would."""
+        campaign = self.bot.campaigns[0]
+        while True:
+            with campaign.reading():
+                moment = deadlines.next_moment(campaign.game, self.forum.now())
+            self.forum.advance(max(min(moment or until, until) - self.forum.now(), timedelta()))
+            self.bot.poll_once()
+            if self.forum.now() >= until:
+                return
+
+
+class PracticeTable(Site):
+    needs_login = False
+
+    def __init__(
+        self, examples: Mapping[str, Transcript], example: str, stopwatch: Callable[[], float] = monotonic
+    ) -> None:
+        super().__init__(Keys(None), DeskSettings())
+        self.examples = examples
+        self._stopwatch = stopwatch
+        self._lock = RLock()
+        self.open(example)
+
+    def open(self, example: str) -> None:
+        """Start this example from its beginning."""
+        with self._lock:
+            self.sitting = _set_up(example, self.examples[example])
+            self.bot, self._looked_at = self.sitting.bot, self._stopwatch()
+
+    def tabs(self, campaign: Campaign | None) -> list[tuple[str, str]]:
+        first, *others = super().tabs(campaign)
+        return [first, ("practice", "practice.show"), *others]
+
+    def catch_up(self) -> None:
+        self.wait(timedelta())
+
+    def wait(self, span: timedelta) -> None:
+        with self._lock:
+            before, self._looked_at = self._looked_at, self._stopwatch()
+            self.sitting.run_until(self.sitting.forum.now() + timedelta(seconds=self._looked_at - before) + span)
+
+    def post(self, thread: str, author: str, text: str) -> Post:
+        with self._lock:
+            self.catch_up()
+            post = self.sitting.forum.post(thread, author, text)
+            self.sitting.bot.poll_once()
+            return post
+
+
+def _set_up(example: str, transcript: Transcript) -> Sitting:
+    """The example is moved in time, so that it ends just before now."""
+    items, now = transcript.posts, datetime.now(UTC).replace(second=0, microsecond=0)
+    offset = now - (transcript.until or items[-1].at + _SINCE_LAST_POST)
+    threads = list(dict.fromkeys(item.thread for item in items if not item.ooc))
+    sides = list(dict.fromkeys(item.thread for item in items if item.thread not in threads))
+    campaign = {key: value for key, value in transcript.campaign.items() if key != "markup"}
+    data = {
+        "forums": {_FORUM: {"adapter": _FORUM, "url": _FORUM, "username": BOT_NAME}},
+        "campaign": [campaign | {"threads": threads, "side_threads": sides, "deliver": "reply"}],
+    }
+    engine = cast(Callable[[Account, datetime], Adapter], adapter_class(_FORUM))
+    adapter = engine(Account(_FORUM, BOT_NAME), items[0].at + offset)
+    forum = cast(Forum, adapter)
+    bot = Bot(configuration.parse(data, Path()), Database.throwaway(), clock=forum.now, adapters={_FORUM: adapter})
+    sitting, posts = Sitting(example, forum, bot), dict[str | None, tuple[str, str]]()
+    game = bot.campaigns[0].game
+    # Scripted dice come from no seed, so none may be in force until the script has ended.
+    settings, game.settings = game.settings, game.settings.model_copy(update={"checkable_dice": False})
+    for item in items:
+        sitting.run_until(item.at + offset)
+        _play(sitting, item, posts)
+    game.settings = settings
+    sitting.run_until(now)
+    return sitting
+
+
+def _play(sitting: Sitting, item: Item, posts: dict[str | None, tuple[str, str]]) -> None:
+    if not item.id or item.id not in posts:
+        posts[item.id] = item.thread, sitting.forum.post(item.thread, item.author, item.text).id
+    elif item.deleted:
+        sitting.forum.delete(*posts[item.id])
+    else:
+        sitting.forum.rewrite(*posts[item.id], item.text)
+    game = sitting.bot.campaigns[0].game
+    real = game.faces, game.secret_faces
+    if item.dice is not None:
+        game.faces = game.secret_faces = ScriptedFaces(item.dice)
+    sitting.bot.poll_once()
+    game.faces, game.secret_faces = real

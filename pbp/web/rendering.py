@@ -1,0 +1,128 @@
+"""A page's language and campaign, and what its template is given."""
+
+import secrets
+from collections.abc import Iterable
+from datetime import UTC, datetime, timedelta
+from typing import Any
+from urllib.parse import urlencode
+
+from flask import Blueprint, abort, g, render_template, request
+from werkzeug.wrappers import Response
+
+from pbp.blocks.wording import Wording
+from pbp.bot.campaign import Campaign
+from pbp.phrase import Phrase, phrase
+from pbp.web import guard
+from pbp.web.site import site
+
+LANGUAGES = ("en", "ru")
+_LANGUAGE_COOKIE = "pbp-language"
+
+
+def campaign_pages(name: str) -> Blueprint:
+    """Pages of the desk that belong to one campaign, which `campaign()` then returns."""
+    pages = Blueprint(name, __name__, url_prefix="/c/<int:campaign_id>")
+
+    @pages.url_value_preprocessor
+    def take_id(endpoint: str | None, values: dict[str, Any] | None) -> None:
+        g.campaign_id = (values or {}).pop("campaign_id")
+
+    @pages.before_request
+    def find() -> None:
+        site().catch_up()
+        g.campaign = next((each for each in site().campaigns if each.id == g.campaign_id), None) or abort(404)
+
+    @pages.url_defaults
+    def add_id(endpoint: str, values: dict[str, Any]) -> None:
+        if "campaign_id" not in values:
+            values["campaign_id"] = (g.get("campaign") or site().campaigns[0]).id
+
+    return pages
+
+
+def campaign() -> Campaign:
+    found: Campaign = g.campaign
+    return found
+
+
+def now() -> datetime:
+    return site().now(campaign())
+
+
+def language() -> str:
+    """The reader's own choice; or else the table's language; or else the browser's."""
+    for chosen in (request.args.get("lang"), request.cookies.get(_LANGUAGE_COOKIE)):
+        if chosen in LANGUAGES:
+            return str(chosen)
+    if own := g.get("campaign") or next(iter(site().campaigns), None):
+        return own.config.settings.language
+    return request.accept_languages.best_match(LANGUAGES) or LANGUAGES[0]
+
+
+def remember_language(response: Response) -> Response:
+    if request.args.get("lang") in LANGUAGES:
+        response.set_cookie(_LANGUAGE_COOKIE, language(), max_age=timedelta(days=365), httponly=True, samesite="Lax")
+    return response
+
+
+def wording() -> Wording:
+    config = campaign().config if g.get("campaign") else None
+    return Wording(
+        language(), config.settings.zone if config else UTC, config.system.wording_package if config else None
+    )
+
+
+def tell(tone: guard.Tone, *said: Phrase) -> None:
+    """Put a message at the top of the next page of the desk."""
+    if own := guard.visit():
+        own.messages.append((tone, list(said)))
+
+
+def page(template: str, /, **values: Any) -> str:
+    words = wording()
+    own = None if guard.is_public() else guard.visit()
+    messages = []
+    if own:
+        messages, own.messages = own.messages, []
+
+    def say(said: Phrase | str) -> str:
+        return said if isinstance(said, str) else words.text(said)
+
+    def length(span: timedelta) -> str:
+        hours, minutes = divmod(int(abs(span).total_seconds()) // 60, 60)
+        return words.text(phrase("web.length", days=hours // 24, hours=hours % 24, minutes=minutes)).replace(
+            " ", "\u00a0"
+        )
+
+    shared = {
+        "language": words.language,
+        "t": lambda key, /, **arguments: words(f"web.{key}", **arguments),
+        "s": lambda key, /, **arguments: words(f"websetup.{key}", **arguments),
+        "say": say,
+        "lines": words.lines,
+        "when": words.when,
+        "length": length,
+        "here": _here,
+        "web_address": _web_address,
+    }
+    if not guard.is_public():
+        shared |= {
+            "site": site(),
+            "campaign": g.get("campaign"),
+            "logged_in": bool(own),
+            "messages": messages,
+            "csrf": guard.csrf_token(),
+            "page_id": secrets.token_hex(8),
+        }
+    return render_template(f"{template}.html", **shared, **values)
+
+
+def _here(without: Iterable[str] = (), **changes: object) -> str:
+    """This page's address with a few arguments changed."""
+    kept = {name: value for name, value in request.args.items() if name not in (*without, "lang") and value}
+    return f"?{urlencode(kept | changes)}"
+
+
+def _web_address(url: str) -> str:
+    """A forum's link, unless following it would run something."""
+    return url if url.lower().startswith(("https://", "http://")) else ""

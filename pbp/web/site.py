@@ -1,0 +1,60 @@
+"""What the pages stand on: a running bot, or the practice table."""
+
+from datetime import datetime
+from pathlib import Path
+
+from flask import current_app
+
+from pbp.bot import pasting
+from pbp.bot.campaign import Campaign
+from pbp.bot.runner import Bot
+from pbp.bot.shift import Shift, wall_clock
+from pbp.config.desk import DeskSettings
+from pbp.phrase import Phrase
+from pbp.web.keys import Keys
+
+
+class Site:
+    needs_login = True
+    path: Path | None = None
+    """The configuration, where the pages may change it."""
+
+    def __init__(self, keys: Keys, settings: DeskSettings, bot: Bot | None = None) -> None:
+        self.keys, self.settings, self.bot = keys, settings, bot
+        self.problems: list[Phrase] = []
+        """Why there is no bot."""
+
+    @property
+    def campaigns(self) -> list[Campaign]:
+        bot = self.bot
+        return bot.campaigns if bot else []
+
+    def shift(self, campaign: Campaign) -> Shift | None:
+        """None for a campaign that a restart has just replaced."""
+        bot = self.bot
+        shifts = (shift for shifts in bot.shifts.values() for shift in shifts) if bot else ()
+        return next((shift for shift in shifts if shift.campaign is campaign), None)
+
+    def now(self, campaign: Campaign) -> datetime:
+        """By the forum's clock, which is the ledger's."""
+        shift = self.shift(campaign)
+        return shift.forum_now() if shift else wall_clock()
+
+    def tabs(self, campaign: Campaign | None) -> list[tuple[str, str]]:
+        """The desk's tabs: each one's name, and its first page."""
+        names = ["now", "ledger", "sheets", "preview"] if campaign else []
+        if campaign and (shift := self.shift(campaign)):
+            by_hand = pasting.takes_pages(shift.adapter) or pasting.takes_posts(shift.adapter)
+            names[1:1] = ["handwork"] if by_hand or campaign.config.settings.deliver == "manual" else []
+        return [(name, f"{name}.show") for name in names] + ([("setup", "setup.index")] if self.path else [])
+
+    def catch_up(self) -> None:
+        """Called before each page, for a bot that does not poll by itself."""
+
+    def restart(self) -> None:
+        """Take up the configuration as it is now saved."""
+
+
+def site() -> Site:
+    found: Site = current_app.extensions["pbp.site"]
+    return found
