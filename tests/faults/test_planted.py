@@ -1,0 +1,96 @@
+"""The simulation is worth only what it can catch. Each plant is a mistake that the bot could plausibly make."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from pbp.bot import publishing
+from pbp.bot.campaign import Campaign
+from pbp.game import deadlines, misses
+from pbp.game.entry import Entry
+from pbp.store.campaigns import Store
+from pbp.store.posts import Revisions
+from tests.faults.oracle import violations
+from tests.faults.play import Schedule
+
+SEEDS = range(6, 40)
+"""These reach the forum directly, which is quicker than over HTTP."""
+
+
+def resending_without_looking(patch):
+    patch.setattr(publishing, "FateUnknown", type("NeverRaised", (Exception,), {}))
+
+
+def judging_on_a_failed_read(patch):
+    advance = Campaign.advance
+    patch.setattr(Campaign, "advance", lambda self, store, now, _, **how: advance(self, store, now, now, **how))
+
+
+def storing_handled_apart_from_the_entries(patch):
+    transaction = Campaign.transaction
+
+    @contextmanager
+    def in_two(self, holder=None):
+        entries = []
+        with transaction(self, holder) as store:
+            store.append = entries.extend
+            yield store
+        if entries:
+            with self.database.transaction() as connection:
+                Store(connection, self.id).append(entries)
+
+    patch.setattr(Campaign, "transaction", in_two)
+
+
+def never_refunding(patch):
+    patch.setattr(misses, "met_by", lambda *_: [])
+
+
+def never_judging(patch):
+    patch.setattr(deadlines, "judge", lambda *_: None)
+
+
+def keeping_only_the_latest_text(patch):
+    keep = Revisions.keep
+
+    def overwrite(self, post, source, now):
+        for earlier in self.where(self.table.c.post == post.id):
+            self.delete(earlier)
+        keep(self, post, source, now)
+
+    patch.setattr(Revisions, "keep", overwrite)
+
+
+def publishing_the_gms_notices(patch):
+    public = Entry.public
+    patch.setattr(Entry, "public", lambda self: public(self).changed(notices=self.notices))
+
+
+def hiding_a_penalty_from_the_export(patch):
+    public = Entry.public
+    patch.setattr(Entry, "public", lambda self: public(self.changed(changes=[]) if self.kind == "penalty" else self))
+
+
+@pytest.mark.parametrize(
+    ("plant", "faults", "promise"),
+    [
+        (resending_without_looking, {"lost", "cut", "500 after"}, "blocks"),
+        (judging_on_a_failed_read, {"outage", "timeout", "500", "429"}, "fair_penalties"),
+        (storing_handled_apart_from_the_entries, {"kill"}, "rolls"),
+        (never_refunding, {"late"}, "fair_penalties"),
+        (never_judging, set(), "due_penalties"),
+        (keeping_only_the_latest_text, set(), "texts"),
+        (publishing_the_gms_notices, set(), "secrets"),
+        (hiding_a_penalty_from_the_export, set(), "balances"),
+    ],
+    ids=lambda value: getattr(value, "__name__", ""),
+)
+def test_a_planted_fault_is_caught(monkeypatch, plant, faults, promise):
+    def broken(seed):
+        return {found.partition(":")[0] for found in violations(Schedule(seed, faults).run())}
+
+    with monkeypatch.context() as patch:
+        plant(patch)
+        seed = next((seed for seed in SEEDS if promise in broken(seed)), None)
+    assert seed is not None
+    assert broken(seed) == set()
