@@ -8,7 +8,7 @@ demo: .venv/.run
 	$(BIN)/pbp demo
 
 test: .venv/.dev
-	$(BIN)/pytest -q
+	$(BIN)/pytest -q -n auto
 
 test-real: .venv/.dev
 	.ci/flaskbb
@@ -25,7 +25,7 @@ bench: .venv/.bench
 	for benchmark in benchmarks/[a-z]*.py; do $(BIN)/python $$benchmark || exit 1; done
 
 soak: .venv/.dev
-	PBP_SCHEDULES=10000 $(BIN)/pytest -q tests/faults
+	PBP_SCHEDULES=10000 $(BIN)/pytest -q -n auto tests/faults/test_schedules.py
 
 fuzz: .venv/.fuzz
 	for target in fuzz/*.py; do $(BIN)/python $$target -max_total_time=120 || exit 1; done
