@@ -6,7 +6,7 @@ Valira: Ranged 13|2, Healing 12|1, Counsel 8|0, Observation 10|0, Parry 11|0. Vi
 Bandit: Melee 10|1, Parry 10|1, Stealth 9|0. Vigor 8, Resolve 6, armour 1.
 """
 
-from tests.conan.quick import QuickTable
+from tests.quick import QuickTable
 
 RENZO = {
     "name": "Renzo",

@@ -13,7 +13,7 @@ from pbp.game.dispatch import run_text
 from pbp.game.reactions import WAITING
 from pbp.game.records import BALANCES, CHARACTERS
 from tests.conan.cast import fight
-from tests.conan.quick import WORDINGS
+from tests.quick import WORDINGS
 
 WORDS = {
     "who": ["Renzo", "Valira", "Bandit", "Wolf"],

@@ -4,6 +4,7 @@ import json
 from datetime import timedelta
 from functools import cache
 
+from pbp import markup
 from pbp.blocks import accounts, layout
 from pbp.blocks.wording import Wording, plain
 from pbp.config.campaign import parse_campaign
@@ -11,7 +12,6 @@ from pbp.dice import ScriptedFaces, SystemFaces
 from pbp.game import posts, roster, stars
 from pbp.game.entry import Origin
 from pbp.game.records import CHARACTERS
-from pbp.markup.model import Readable
 from tests.table import START, Posted
 
 WORDINGS = {language: Wording(language) for language in ("ru", "en")}
@@ -26,6 +26,8 @@ def _opened(campaign):
 
 
 class QuickTable:
+    """Blocks come in the campaign's language. A scripted die too many or too few fails the test."""
+
     def __init__(self, campaign):
         config, entries = _opened(json.dumps(campaign))
         self.game, self.now = config.new_game(), START
@@ -38,7 +40,7 @@ class QuickTable:
         script = None if dice is None else ScriptedFaces(list(dice))
         game.faces = game.secret_faces = script or SystemFaces()
         origin = Origin(thread=thread, post=self.now.isoformat(), created=self.now)
-        handled = posts.handle(game, posts.Posting(origin, author, None, Readable(text)), None, self.now)
+        handled = posts.handle(game, posts.Posting(origin, author, None, markup.read(text, "bbcode")), None, self.now)
         entries, answers = game.state.entries[seen:], handled.answers
         block, for_gm = layout.for_post(game, answers, handled.standing), layout.for_gm(entries, answers)
         ledger = [said for entry in entries for said in (*entry.asides, *accounts.movements(game, entry))]
