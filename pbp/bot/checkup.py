@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from pbp.blocks.wording import Wording
-from pbp.bot import notifying, pasting
+from pbp.bot.channels import send, service_names
 from pbp.config import CampaignConfig
 from pbp.config.notify import GM
 from pbp.forum.contract import Access, Adapter
@@ -30,7 +30,7 @@ def _finding(level: Level, key: str, **arguments: Any) -> Finding:
 
 def examine(config: CampaignConfig, adapter: Adapter) -> Iterator[Finding]:
     """Raises `LoginRefused`, after which nothing more may be tried with this account."""
-    if not pasting.is_read(adapter):
+    if not adapter.is_read:
         manual = config.settings.deliver == "manual"
         yield Finding("ok" if manual else "problem", phrase("dm.check_unread", manual=manual))
         return
@@ -62,14 +62,14 @@ def channels(config: CampaignConfig, folder: Path, *, try_out: bool = False) -> 
         if who != GM and login(who) not in map(login, people):
             yield Finding("warning", phrase("notify.no_such_player", who=who, similar=closest(who, people)))
         try:
-            services, addresses = notifying.service_names(channel, folder), channel.addresses(folder)
+            services, addresses = service_names(channel, folder), channel.addresses(folder)
         except Refusal as refusal:
             yield Finding("problem", phrase("notify.trouble", who=who, reason=refusal.reason, retrying=False))
             continue
         yield Finding("ok", phrase("notify.channel", who=who, services=services))
         for service, address in zip(services, addresses, strict=True) if try_out else ():
             text = Wording(config.settings.language)("notify.test")
-            sent = notifying.send(address, config.settings.name, text) == "sent"
+            sent = send(address, config.settings.name, text) == "sent"
             yield Finding("ok" if sent else "problem", phrase("notify.tried", service=service, sent=sent))
 
 

@@ -1,24 +1,22 @@
-"""Reminders and the GM's notices through Apprise. Each recipient has a thread of their own, so none holds up the bot.
+"""The queue of reminders and notices for people's own channels. Each recipient has a thread, so none holds up the bot.
 
 An address holds a token. It is read for each attempt, and only a digest of it is ever stored.
 """
 
 import hashlib
 import logging
-import re
 import time
 from collections.abc import Callable, Iterator
 from datetime import timedelta
 from pathlib import Path
 from threading import Event, Thread
-from typing import Any, Literal
 
 from pbp.blocks.wording import plain
+from pbp.bot import channels
 from pbp.bot.campaign import Campaign, LeaseLost
 from pbp.bot.shift import Shift
-from pbp.config.notify import GM, Channel
+from pbp.config.notify import GM
 from pbp.game import deadlines
-from pbp.markup.writing import JOINER
 from pbp.phrase import Phrase, Refusal, phrase
 from pbp.store.campaigns import Store
 from pbp.store.database import StoreError
@@ -26,58 +24,9 @@ from pbp.store.notifications import Fate, Notification
 
 log = logging.getLogger(__name__)
 
-Result = Literal["sent", "failed", "unknown"]
-Send = Callable[[str, str, str], Result]
+Send = Callable[[str, str, str], channels.Result]
 
 RETRIES = tuple(timedelta(minutes=minutes) for minutes in (1, 5, 15, 60))
-CONNECT_SECONDS = 5.0
-ANSWER_SECONDS = 20.0
-_MOST_CHARACTERS = 1800
-"""Discord, the strictest of the usual services, takes 2,000."""
-_LIVE = re.compile(r"@(?=\S)|<(?=[@#!:/\w])|\](?=\()|:(?=//)|(?<=\w)\.(?=[A-Za-z]{2}|рф)|(?<!\S)/(?=\w)")
-_MARKDOWN = re.compile(r"[\\*_~`|]|^[>#-]", re.MULTILINE)
-
-
-def send(address: str, title: str, body: str) -> Result:
-    """One attempt. `unknown`: the service was reached and did not answer, so it may have the message."""
-    service = _service(address)
-    if service is None:
-        return "failed"
-    from apprise import Apprise
-
-    service.socket_connect_timeout, service.socket_read_timeout = min(CONNECT_SECONDS, ANSWER_SECONDS), ANSWER_SECONDS
-    # Apprise's own retries could not tell a refusal from an answer that was lost.
-    service.retry = 0
-    title, body = (_LIVE.sub(lambda found: found[0] + JOINER, text) for text in (title, body))
-    if address.lower().startswith(("discord:", "https://discord")):
-        # Discord reads Markdown even in what Apprise sends as text.
-        title, body = (_MARKDOWN.sub(lambda found: "\\" + found[0], text) for text in (title, body))
-    results: list[bool] = []
-
-    def work() -> None:
-        try:
-            results.append(bool(Apprise(service).notify(body, title, body_format="text")))
-        except Exception:
-            # Its text may quote the address.
-            results.append(False)
-
-    worker, started = Thread(target=work, name="notify-request", daemon=True), time.monotonic()
-    worker.start()
-    worker.join(ANSWER_SECONDS * 2)
-    if results == [True]:
-        return "sent"
-    return "failed" if results and time.monotonic() - started < ANSWER_SECONDS else "unknown"
-
-
-def service_names(channel: Channel, folder: Path) -> list[str]:
-    """What the channel's addresses are for, such as "Telegram". Sends nothing. Raises `Refusal`."""
-    names = []
-    for number, address in enumerate(channel.addresses(folder), 1):
-        service = _service(address)
-        if service is None:
-            raise Refusal("notify.bad_address", number=number)
-        names.append(str(service.service_name))
-    return names
 
 
 def troubles(campaign: Campaign, store: Store) -> Iterator[Phrase]:
@@ -90,7 +39,7 @@ def troubles(campaign: Campaign, store: Store) -> Iterator[Phrase]:
 
 
 class Notifier:
-    def __init__(self, folder: Path, stop: Event, sender: Send = send) -> None:
+    def __init__(self, folder: Path, stop: Event, sender: Send = channels.send) -> None:
         self._folder, self._stop, self._send = folder, stop, sender
         self._workers: dict[tuple[int, str], Thread] = {}
 
@@ -108,7 +57,7 @@ class Notifier:
 
     def wait(self) -> None:
         """Let the attempts in hand end, for as long as one may take."""
-        until = time.monotonic() + ANSWER_SECONDS * 2 + 1
+        until = time.monotonic() + channels.ANSWER_SECONDS * 2 + 1
         for worker in list(self._workers.values()):
             worker.join(max(until - time.monotonic(), 0))
 
@@ -138,7 +87,7 @@ class Notifier:
             if reminder and not deadlines.is_still_of_use(campaign.game, reminder, now):
                 store.notifications.update(notification, status="dropped")
                 return True
-        parts = list(_parts(plain(campaign.wording.lines(message.phrases))))
+        parts = list(channels.parts(plain(campaign.wording.lines(message.phrases))))
         try:
             channel = campaign.config.venue.notify.channel(notification.recipient)
             if channel is None:
@@ -189,24 +138,3 @@ class Notifier:
             if error and not (before and before.error):
                 told = phrase("notify.trouble", who=notification.recipient, reason=error, retrying=may_retry)
                 shift.campaign.tell_gm(store, now, [told], notify=notification.recipient != GM)
-
-
-def _service(address: str) -> Any:
-    from apprise import Apprise
-
-    # Its warnings quote addresses and the services' answers.
-    silenced = logging.getLogger("apprise")
-    silenced.propagate, silenced.handlers = False, [logging.NullHandler()]
-    try:
-        return Apprise.instantiate(address)
-    except Exception:
-        return None
-
-
-def _parts(text: str) -> Iterator[str]:
-    """Half the limit, since keeping a text inert can double its length."""
-    size = _MOST_CHARACTERS // 2
-    while text:
-        cut = len(text) if len(text) <= size else text.rfind("\n", size // 2, size) + 1 or size
-        yield text[:cut].strip("\n")
-        text = text[cut:]

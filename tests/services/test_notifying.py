@@ -8,7 +8,7 @@ import pytest
 import responses
 
 from pbp.blocks import export
-from pbp.bot import checkup, notifying
+from pbp.bot import channels, checkup, notifying
 from pbp.config import parse
 from pbp.schema import Invalid
 from pbp.store import archive
@@ -136,7 +136,7 @@ def test_a_hanging_channel_holds_up_nothing(server, open_club):
 
 
 def test_a_message_that_got_no_answer_is_not_sent_again(server, open_club, monkeypatch):
-    monkeypatch.setattr(notifying, "ANSWER_SECONDS", 0.3)
+    monkeypatch.setattr(channels, "ANSWER_SECONDS", 0.3)
     server.hanging.add("gm")
     club = open_club()
     club.post("alice", "[roll 1d6 secret]")
@@ -149,8 +149,8 @@ def test_users_text_stays_text_on_discord_and_telegram():
     responses.post("https://discord.com/api/webhooks/1234567890/" + "a" * 60, status=204)
     responses.post("https://api.telegram.org/bot123456789:abcdefg_hijklmnop/sendMessage", json={"ok": True})
     text = "@everyone <@1> <b>x</b> **y** [a](http://b.example)"
-    assert notifying.send("discord://1234567890/" + "a" * 60, "Game", text) == "sent"
-    assert notifying.send("tgram://123456789:abcdefg_hijklmnop/42", "Game", text) == "sent"
+    assert channels.send("discord://1234567890/" + "a" * 60, "Game", text) == "sent"
+    assert channels.send("tgram://123456789:abcdefg_hijklmnop/42", "Game", text) == "sent"
     discord, telegram = (json.loads(call.request.body) for call in responses.calls)
     assert not any(live in discord["content"] for live in ("@everyone", "<@1", "**", "](", "://"))
     assert not any(live in telegram["text"] for live in ("@everyone", "<b>x", "://")) and "&lt;" in telegram["text"]
