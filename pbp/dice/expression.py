@@ -14,13 +14,12 @@ from .tree import Bracketed, Chain, Dice, Node
 class Expression:
     """Made by `parse`, and shared through its cache: treat it as immutable."""
 
-    __slots__ = ("_roller", "_text", "has_dice", "repeats", "tree")
+    __slots__ = ("_roller", "_text", "repeats", "tree")
 
     def __init__(self, tree: Node, dice: list[Dice], repeats: int) -> None:
         check(tree, dice, repeats)
         self.tree = tree
         self.repeats = repeats
-        self.has_dice = bool(dice)
         self._roller = roller(tree)
         self._text = ""
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from pbp.dice import Faces, SystemFaces
 from pbp.dice.checkable import CheckableFaces
+from pbp.dice.limits import MAX_DICE
 from pbp.game.entry import BALANCES, FORMAT, Change, Entry, Origin, Part, Proof, Record, SeedEvent, net_moves
 from pbp.game.game import Game, Person
 from pbp.game.records import DELEGATIONS, DRAWN, FLAGS, REQUESTS, SEEDS, Character, Drawn, Request
@@ -19,8 +20,6 @@ from pbp.tags.arguments import Arguments
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
-
-MAX_DICE = 1000
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ def test_repeats_share_one_budget_of_draws():
 def test_doubling_doubles_the_dice_alone():
     assert parse("1d8+3+2d6ro1[fire]").doubled().text == "2d8+3+4d6ro1[fire]"
     assert parse("2*2d6kh1").doubled().text == "2*(2d6kh1+2d6kh1)"
-    assert not parse("5").doubled().has_dice
+    assert parse("5").doubled().text == "5"
     with pytest.raises(Refusal, match="too_many_dice"):
         parse("501d6").doubled()
 
