@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pbp.game import reactions, stars
+from pbp.game import misses, reactions, stars
 from pbp.game.act import Act
 from pbp.game.records import ASKED, CLOSED, DELEGATIONS, PLACES, SCENES, Scene
 
@@ -52,6 +52,10 @@ def end(act: Act) -> None:
     if was_fight:
         for star in stars.of_scene(game, thread):
             stars.clear(act, star)
+        # An end that is seen late also meets the misses whose stars a late post has cleared since.
+        for miss in misses.met_by(game, None, act.at, act.occasion.slack):
+            if miss.star.scene == thread:
+                misses.waive(act, miss, "stars.cleared_in_time")
     act.put(SCENES, thread, Scene(began=act.number, period=act.number))
     act.put(CLOSED, thread, True)
 

@@ -58,6 +58,17 @@ def test_the_gms_post_meets_the_clock_as_it_then_stood(fight, tag, doom):
     assert (fight.doom, len(judged(fight))) == (doom, doom)
 
 
+def test_an_end_of_combat_seen_late_refunds_though_a_late_post_has_cleared_the_star(fight):
+    release = fight.hold(fight.post("master", "[бой конец]"))
+    fight.poll(2, hours=11)
+    fight.post("renzo", "Простите, бью!")
+    fight.poll()
+    assert (fight.doom, stars.awaited_players(fight.game)) == (1, [])
+    release()
+    fight.poll(hours=1)
+    assert fight.doom == 0
+
+
 def test_a_turn_seen_late_does_not_end_a_later_delegation(fight):
     fight.forum.unreadable["main"] = DOWN
     fight.post("renzo", "Бью!")
