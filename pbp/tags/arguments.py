@@ -26,6 +26,8 @@ _NOTE = re.compile(r":(?: |$)")
 _SPACED_ENTRY = re.compile(r"(^| )# (?=\d+(?:[ :,]|$))")
 _PUNCTUATION = frozenset(f"{QUOTES},;.")
 _FILLERS = frozenset(("and", "at", "for", "on", "the", "to", "with", "и", "в", "для", "на", "по", "с"))
+_IDLE = _PUNCTUATION | _FILLERS | frozenset("()")
+"""What may be left over once a command has taken its arguments."""
 
 
 @dataclass
@@ -183,7 +185,7 @@ class Arguments:
         # `[attack: Bandit]` holds an argument and `[pass: too tired]` a note. Only the command's appetite tells which.
         if self._follows_colon and not any(token.taken for token in self._tokens):
             self.note = ": ".join(filter(None, (self.rest(), self.note)))
-        if any(token.word not in _PUNCTUATION and token.word not in _FILLERS for token in self._left()):
+        if any(token.word not in _IDLE for token in self._left()):
             raise Refusal("tags.unread", text=self.peek())
 
     def _left(self) -> Iterator[_Token]:

@@ -16,6 +16,16 @@ _UNITS = {
     r"s|sec(?:ond)?s?|с|сек(?:унд[аы]?)?": timedelta(seconds=1),
 }
 _AMOUNT = re.compile(rf"(?<![\d.,-])\+?(\d{{1,7}}(?:[.,]\d{{1,3}})?) ?({'|'.join(_UNITS)})(?![^\W\d])")
+_ONE_UNIT = re.compile(r"\b(?:a (?=week|day))?(week|day|неделю|сутки|день)\b")
+_MONTHS = (
+    *("jan(?:uary)?|янв(?:аря)?", "feb(?:ruary)?|фев(?:раля)?", "mar(?:ch)?|мар(?:та)?", "apr(?:il)?|апр(?:еля)?"),
+    *("may|мая", "june?|июня?", "july?|июля?", "aug(?:ust)?|авг(?:уста)?", "sep(?:t|tember)?|сен(?:т|тября)?"),
+    *("oct(?:ober)?|окт(?:ября)?", "nov(?:ember)?|ноя(?:бря)?", "dec(?:ember)?|дек(?:абря)?"),
+)
+_MONTH = rf"(?P<month>{'|'.join(_MONTHS)})\b\.?"
+_DAY = r"(?<!\d)(?P<day>\d\d?)(?:st|nd|rd|th|-?го)?(?!\d)"
+_YEAR = r"(?:,? (?P<year>\d{4})(?!\d))?"
+_NAMED_DATES = (re.compile(rf"{_DAY} ?{_MONTH}{_YEAR}"), re.compile(rf"\b{_MONTH} ?{_DAY}{_YEAR}"))
 _ISO_DATE = re.compile(r"(?<!\d)(?P<year>\d{4})-(?P<month>\d\d?)-(?P<day>\d\d?)(?!\d)")
 _DOTTED_DATE = re.compile(r"(?<!\d)(?P<day>\d\d?)\.(?P<month>\d\d?)(?:\.(?P<year>\d{4}|\d\d))?(?!\d)")
 
@@ -31,6 +41,8 @@ def take_duration(arguments: Arguments) -> timedelta:
     total = timedelta()
     while total <= LONGEST and (amount := arguments.pattern(_AMOUNT)):
         total += _length(amount)
+    if not total and (unit := arguments.pattern(_ONE_UNIT)):
+        total = _unit(unit[1])
     if not timedelta() < total <= LONGEST:
         raise Refusal("tags.needs_duration", days=LONGEST.days)
     return total
@@ -38,11 +50,11 @@ def take_duration(arguments: Arguments) -> timedelta:
 
 def take_day_end(arguments: Arguments, now: datetime, zone: tzinfo) -> datetime | None:
     """The end of the named day: "until the 9th" may include the 9th, and the doubt goes to the player."""
-    found = arguments.pattern(_ISO_DATE) or arguments.pattern(_DOTTED_DATE)
+    found = next(filter(None, map(arguments.pattern, (_ISO_DATE, _DOTTED_DATE, *_NAMED_DATES))), None)
     if not found:
         return None
     today = now.astimezone(zone).date()
-    month, day = int(found["month"]), int(found["day"])
+    month, day = _month(found["month"]), int(found["day"])
     if found["year"]:
         year = int(found["year"].rjust(4, "0")) + (2000 if len(found["year"]) == 2 else 0)
     else:
@@ -58,5 +70,12 @@ def take_day_end(arguments: Arguments, now: datetime, zone: tzinfo) -> datetime 
 
 
 def _length(amount: re.Match[str]) -> timedelta:
-    unit = next(length for spelling, length in _UNITS.items() if re.fullmatch(spelling, amount[2]))
-    return unit * float(amount[1].replace(",", "."))
+    return _unit(amount[2]) * float(amount[1].replace(",", "."))
+
+
+def _unit(word: str) -> timedelta:
+    return next(length for spelling, length in _UNITS.items() if re.fullmatch(spelling, word))
+
+
+def _month(word: str) -> int:
+    return next((number for number, name in enumerate(_MONTHS, 1) if re.fullmatch(name, word)), None) or int(word)

@@ -163,16 +163,23 @@ def test_a_gms_roll_for_a_hero_is_not_their_turn(fight):
     assert fight.stars == ["renzo"]
 
 
-def test_an_absence_until_a_date_includes_that_day(fight):
-    fight.ok("renzo", "[отсутствую до 09.01]", hours=12)
+@pytest.mark.parametrize("day", ["09.01", "2027-01-09", "9 января", "9-го янв. 2027", "Jan 9", "January 9th, 2027"])
+def test_an_absence_until_a_date_includes_that_day(fight, day):
+    fight.ok("renzo", f"[отсутствую до {day}]", hours=12)
     # Away from 5 January 00:00 to 10 January 00:00, with 60 hours still to run.
     assert doom_at(fight, 12 + 120 + 60) == 0
     assert doom_at(fight, 12 + 120 + 61) == 1
 
 
-@pytest.mark.parametrize("text", ["[away]", "[away 400d]", "[away -2d]", "[away until 31.02]", "[away until 02.01]"])
-def test_an_absence_needs_a_sensible_end(fight, text):
-    assert len(fight.post("renzo", text).errors) == 1
+@pytest.mark.parametrize(("length", "hours"), [("неделю", 168), ("на сутки", 24), ("for a week", 168)])
+def test_an_absence_of_one_unit_needs_no_number(fight, length, hours):
+    fight.ok("renzo", f"[away {length}]", hours=12)
+    assert (doom_at(fight, 72 + hours), doom_at(fight, 73 + hours)) == (0, 1)
+
+
+@pytest.mark.parametrize("end", ["", "400d", "-2d", "until 31.02", "until 02.01", "до 30 февраля", "через неделю"])
+def test_an_absence_needs_a_sensible_end(fight, end):
+    assert len(fight.post("renzo", f"[away {end}]").errors) == 1
 
 
 def test_a_denied_absence_stops_nothing(fight):
