@@ -1,4 +1,5 @@
-"""Whatever is posted, in whatever order: nothing crashes, no balance leaves its bounds, and undo takes it back."""
+"""Whatever is posted, in whatever order: nothing crashes, no balance leaves its bounds, a refusal rolls no die,
+and undo takes it back."""
 
 import random
 import re
@@ -79,6 +80,14 @@ def likely_tags(game, chooser):
     return split(ANYONES * 2 + GMS)
 
 
+class CountedFaces(SeededFaces):
+    count = 0
+
+    def roll(self, sides):
+        self.count += 1
+        return super().roll(sides)
+
+
 def balances(game):
     return {key: value for key, value in game.state.all(BALANCES).items() if value}
 
@@ -87,7 +96,7 @@ def play(seed, length):
     """Tags go straight to the dispatcher, where a crash is an exception and not a flag."""
     table = fight("[npc Wolf x3 squad]", renzo={"homeland": "Asgard", "shield": 1}, momentum=4, doom=4)
     game, chooser = table.game, random.Random(seed)
-    game.faces = game.secret_faces = SeededFaces(seed)
+    game.faces = game.secret_faces = faces = CountedFaces(seed)
 
     def run(tag):
         answer = run_text(game, Occasion(table.now, game.gm, "main"), tag)
@@ -101,13 +110,14 @@ def play(seed, length):
         words = WORDS | {"entry": [str(number) for number in range(max(count - 8, 1), count + 1)]}
         form = chooser.choice(likely_tags(game, chooser))
         tag = re.sub(r"{(\w+)}", lambda slot, words=words: chooser.choice(words[slot[1]]), form)
-        before = balances(game)
+        before, rolled = balances(game), faces.count
         answer = run(tag)
         for key, value in balances(game).items():
             currency, owner = game.account(key)
             assert 0 <= value <= (game.ceiling(currency, owner) or value), (tag, key)
         if answer.refusal:
             assert balances(game) == before, tag
+            assert faces.count == rolled, tag
         elif answer.entry and not tag.startswith("undo") and chooser.random() < 0.25:
             assert run("undo").refusal is None, tag
             assert balances(game) == before, tag

@@ -76,7 +76,44 @@ def test_a_complication_that_became_doom_cannot_be_rerolled_away_or_turned_twice
     table.gm("[complication doom]")
     table.ok("renzo", "[reroll 18]", [5])
     assert refusal(table, "master", "[complication doom]") == "conan.no_complication"
-    assert table.post("renzo", "[reroll 20]", [5]).errors == ["undo.rested_on"]
+    assert refusal(table, "renzo", "[reroll 20]") == "conan.might_not_stand"
+
+
+def test_a_reroll_that_could_overdraw_the_pool_is_refused_before_its_die_is_rolled():
+    table = game()
+    table.ok("renzo", "[roll Thievery] [spend 2 momentum]", [1, 10])
+    assert refusal(table, "renzo", "[reroll 10]") == "conan.might_not_stand"
+    table.gm("[momentum +1]")
+    table.ok("renzo", "[reroll 10]", [18])
+    assert pools(table) == (0, 0)
+
+
+def test_a_failed_die_can_be_rerolled_after_the_rolls_momentum_is_spent():
+    table = game()
+    table.ok("renzo", "[roll Thievery] [spend 1 momentum]", [1, 18])
+    table.ok("renzo", "[reroll]", [2])
+    assert pools(table) == (2, 0)
+
+
+def test_a_reroll_that_could_take_back_spent_doom_names_all_that_may_be_lacking():
+    table = game()
+    table.ok("renzo", "[struggle Thievery vs Bandit Melee]", [*MISS, 1, 5])
+    table.gm("[doom spend 3]")
+    posted = table.post("renzo", "[reroll]")
+    assert posted.errors == ["conan.might_not_stand"]
+    assert "would fall 2 short" in posted.block
+
+
+def test_a_reroll_between_heroes_is_refused_where_only_a_tie_would_overdraw():
+    table = game()
+    table.ok("renzo", "[struggle Thievery vs Valira Persuade] [spend 1 momentum]", [1, 18, 5, 18])
+    assert refusal(table, "renzo", "[reroll 1]") == "conan.might_not_stand"
+
+
+def test_neither_side_rolls_until_both_have_paid():
+    table = game()
+    assert refusal(table, "master", "[struggle Melee as=Renzo vs Bandit doom=1]") == "game.not_enough"
+    assert refusal(table, "master", "[ambush Bandit vs all momentum=1]") == "conan.no_momentum"
 
 
 def test_a_tie_is_flipped_for_one_doom():
@@ -126,6 +163,13 @@ def test_a_miss_gives_back_the_momentum_declared_for_a_hit():
     assert (*track(table, "Bandit"), *pools(table)) == (8, 0, 2, 0)
 
 
+def test_a_bargain_that_is_refused_rolls_no_damage():
+    table = fight(bandit={"defend": "always"}, doom=1)
+    table.ok("renzo", "[attack Bandit sword]", [*MISS, 1, 5])
+    table.gm("[doom spend 2]")
+    assert refusal(table, "master", "[succeed]") == "undo.overdrawn"
+
+
 def test_a_flipped_parry_lets_the_blow_land():
     table = fight(renzo={"defend": "always"})
     table.gm("[attack Renzo as=Bandit]", HIT + HIT)
@@ -139,6 +183,8 @@ def test_a_blow_that_emptied_the_track_fixes_the_blows_before_it():
     table.ok("valira", "[attack Bandit]", [*HIT, 2, 2, 1, 3, 3])
     assert track(table, "Bandit") == (0, 1)
     assert refusal(table, "renzo", "[spend Bonus Damage]") == "undo.rested_on"
+    assert refusal(table, "renzo", "[spend Reroll Damage]") == "undo.rested_on"
+    assert refusal(table, "renzo", "[reroll]") == "undo.rested_on"
     assert refusal(table, "master", f"[undo #{first}]") == "undo.rested_on"
 
 

@@ -76,7 +76,7 @@ def _struggle(act: Act, arguments: Arguments) -> None:
         (who, asked, rolling.plan(act.game, act.scene, who, asked, difficulty=0, steps=steps))
         for who, asked, steps in ((actor, order, hurry), (opponent, their_order, []))
     ]
-    act.settle(STRUGGLE, rolling.break_tie(act, Rolled(tests=[rolling.make(act, *side) for side in sides])))
+    act.settle(STRUGGLE, rolling.break_tie(act, Rolled(tests=rolling.make_both(act, sides))))
 
 
 def _settle_struggle(act: Act, rolled: Rolled) -> None:
@@ -109,7 +109,7 @@ def _assist(act: Act, arguments: Arguments) -> None:
         rolling.require_rerolls(act.game, made, 1)
     scenes.ensure_open(act)
     turns.use(act, helper, "assist", "standard", pace)
-    act.settle(ASSIST, Assist(tests=[rolling.roll(act, made, 1, auto_reroll=order.auto_reroll)], leader=leader.name))
+    act.settle(ASSIST, Assist(tests=[rolling.roll(act, made, order.changed(dice=1))], leader=leader.name))
 
 
 def _settle_assist(act: Act, assist: Assist) -> None:

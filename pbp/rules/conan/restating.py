@@ -1,6 +1,7 @@
 """Coming back to a past roll: a talent's reroll, and the GM's fix, bargain, flip and Complication."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import combinations_with_replacement
 from typing import Any, TypeVar
 
 from pbp.game import undo
@@ -11,7 +12,7 @@ from pbp.game.entry import Entry
 from pbp.game.game import Game
 from pbp.game.system import Command, Outcome
 from pbp.phrase import Refusal, phrase
-from pbp.rules.conan import orders, pools, rolling, traits
+from pbp.rules.conan import orders, pools, rehearsal, rolling, traits
 from pbp.rules.conan.records import COMPLICATIONS, SETTLED
 from pbp.rules.conan.scoring import Rolled, Test
 from pbp.tags.arguments import Arguments
@@ -77,10 +78,22 @@ def _reroll(act: Act, arguments: Arguments) -> None:
         act.turn = "reaction"
     rolling.require_rerolls(act.game, test, len(wanted) or 1)
     act.secret |= entry.secret
-    for die in _dice_showing(test, wanted, secret=entry.secret):
-        test = rolling.rerolled(act, test, die)
+    chosen = _dice_showing(test, wanted, secret=entry.secret)
+    possible = (rolled.with_test(index, each) for each in _possible_rerolls(test, chosen))
+    rehearsal.require_each_would_stand(act, entry, outcome, possible)
+    for die in chosen:
+        test = test.with_reroll(die, act.roll(20))
     act.marks.append(phrase("conan.rerolled", number=entry.number))
     undo.restate(act, entry, outcome, rolling.break_tie(act, rolled.with_test(index, test)))
+
+
+def _possible_rerolls(test: Test, chosen: list[int]) -> Iterator[Test]:
+    """Every mix of a die at its best, a plain success and a Complication."""
+    for faces in combinations_with_replacement((1, test.focus + 1, 20), len(chosen)):
+        possible = test
+        for die, face in zip(chosen, faces, strict=True):
+            possible = possible.with_reroll(die, face)
+        yield possible
 
 
 def _dice_showing(test: Test, faces: list[int], *, secret: bool) -> list[int]:
@@ -118,6 +131,12 @@ def _chosen_roll(
     return entry, *found
 
 
+def _overrule(act: Act, entry: Entry, outcome: Outcome[Any], rolled: Rolled) -> None:
+    """A miss that becomes a hit rolls its damage, so any refusal has to come first."""
+    rehearsal.require_each_would_stand(act, entry, outcome, [rolled])
+    undo.restate(act, entry, outcome, rolled)
+
+
 def _succeed(act: Act, arguments: Arguments) -> None:
     price = arguments.number(_COMPLICATIONS, low=1, high=3) or 1
     entry, outcome, rolled = _chosen_roll(
@@ -125,7 +144,7 @@ def _succeed(act: Act, arguments: Arguments) -> None:
     )
     index = _favoured(rolled)
     act.marks.append(phrase("conan.bargained", number=entry.number))
-    undo.restate(act, entry, outcome, rolled.with_test(index, rolled.tests[index].changed(granted=price)))
+    _overrule(act, entry, outcome, rolled.with_test(index, rolled.tests[index].changed(granted=price)))
 
 
 def _favoured(rolled: Rolled) -> int:
@@ -140,7 +159,7 @@ def _flip(act: Act, arguments: Arguments) -> None:
     entry, outcome, rolled = _chosen_roll(act, arguments, is_heros_tie, "conan.not_a_tie")
     act.pay(pools.DOOM, FLIP_DOOM, why=phrase("conan.why.flip", number=entry.number))
     act.marks.append(phrase("conan.flipped", number=entry.number))
-    undo.restate(act, entry, outcome, rolled.changed(flipped=True))
+    _overrule(act, entry, outcome, rolled.changed(flipped=True))
 
 
 def _complication(act: Act, arguments: Arguments) -> None:

@@ -86,8 +86,13 @@ def dice_to_roll(test: Test, order: Order) -> int:
 
 
 def make(act: Act, actor: Character | None, order: Order, test: Test) -> Test:
-    test = commit(act, actor, order, test)
-    return roll(act, test, dice_to_roll(test, order), auto_reroll=order.auto_reroll)
+    return roll(act, commit(act, actor, order, test), order)
+
+
+def make_both(act: Act, sides: Sequence[tuple[Character | None, Order, Test]]) -> list[Test]:
+    """Both sides pay before either rolls, so a tag that is refused has rolled nothing."""
+    paid = [(commit(act, actor, order, test), order) for actor, order, test in sides]
+    return [roll(act, test, order) for test, order in paid]
 
 
 def commit(act: Act, actor: Character | None, order: Order, test: Test) -> Test:
@@ -109,22 +114,16 @@ def commit(act: Act, actor: Character | None, order: Order, test: Test) -> Test:
     return test
 
 
-def roll(act: Act, test: Test, count: int, *, auto_reroll: bool) -> Test:
-    test = test.changed(dice=test.dice + [Die(face=face) for face in act.roll_many(count, 20)])
-    worst = worst_failed(test) if auto_reroll else None
-    return test if worst is None else rerolled(act, test, worst)
+def roll(act: Act, test: Test, order: Order) -> Test:
+    test = test.changed(dice=test.dice + [Die(face=face) for face in act.roll_many(dice_to_roll(test, order), 20)])
+    worst = worst_failed(test) if order.auto_reroll else None
+    return test if worst is None else test.with_reroll(worst, act.roll(20))
 
 
 def worst_failed(test: Test) -> int | None:
     """The index of the highest die that failed and has not been rerolled."""
     failed = [at for at, die in enumerate(test.dice) if not test.worth(die.face) and die.was is None]
     return max(failed, key=lambda at: test.dice[at].face, default=None)
-
-
-def rerolled(act: Act, test: Test, index: int) -> Test:
-    dice = list(test.dice)
-    dice[index] = Die(face=act.roll(20), was=dice[index].face)
-    return test.changed(dice=dice)
 
 
 def require_rerolls(game: Game, test: Test, wanted: int) -> None:

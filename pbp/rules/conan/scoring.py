@@ -58,6 +58,10 @@ class Test(Record):
     granted: int = 0
     """The Complications for which the GM let a failure succeed."""
 
+    def with_reroll(self, index: int, face: int) -> Self:
+        dice = [Die(face=face, was=die.face) if at == index else die for at, die in enumerate(self.dice)]
+        return self.changed(dice=dice)
+
     def worth(self, face: int) -> int:
         if face == 20:
             return 0

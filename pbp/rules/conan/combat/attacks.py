@@ -94,16 +94,12 @@ def _resolve(act: Act, pending: Pending, defender: Character | None, order: Orde
         order = order.changed(skill=order.skill or arms.DEFENCE[attack.arm.kind])
         difficulty = 1 if defender.name == attack.target else PROTECT_DIFFICULTY
         defence = rolling.commit(act, defender, order, rolling.plan(act.game, act.scene, defender, order, difficulty))
-    tests = [_rolled(act, pending.test, attack.order)]
+    tests = [rolling.roll(act, pending.test, attack.order)]
     if mates := min(attack.mates, fighters.in_reserve(act.game, attack.attacker)):
         tests[0] = tests[0].changed(mates=act.roll_many(mates, 20))
     if defender:
-        tests.append(_rolled(act, defence, order))
+        tests.append(rolling.roll(act, defence, order))
     act.settle(STRIKE, rolling.break_tie(act, Strike(tests=tests, attack=attack, reaction=price)))
-
-
-def _rolled(act: Act, test: Test, order: Order) -> Test:
-    return rolling.roll(act, test, rolling.dice_to_roll(test, order), auto_reroll=order.auto_reroll)
 
 
 def _pending(act: Act, defender: str, number: int | None) -> Pending:

@@ -8,8 +8,8 @@ from pbp.game.commands import common
 from pbp.game.entry import Entry
 from pbp.game.system import Outcome
 from pbp.phrase import Refusal, phrase
-from pbp.rules.conan import fighters, pools, turns
-from pbp.rules.conan.combat import arms, harm, strikes, zones
+from pbp.rules.conan import fighters, pools, rehearsal, turns
+from pbp.rules.conan.combat import arms, blows, harm, strikes, zones
 from pbp.rules.conan.combat.strikes import STRIKE, Strike
 from pbp.rules.conan.combat.tasks import POINTS_RESTORED, TASK, Task
 from pbp.rules.conan.pools import MOMENTUM
@@ -83,9 +83,16 @@ def _reroll_damage(act: Act, arguments: Arguments, times: int | None) -> Deal:
         free.remove(die)
         chosen.append(die)
 
+    chosen = sorted(chosen or free)
+
+    def showing(faces: list[int]) -> Strike:
+        new = dict(zip(chosen, faces, strict=True))
+        return strike.changed(faces=[new.get(at, face) for at, face in enumerate(strike.faces)])
+
     def carry_out() -> None:
-        faces = [act.roll(6) if at in (chosen or free) else face for at, face in enumerate(strike.faces)]
-        _restate(act, entry, STRIKE, strike.changed(faces=faces))
+        possible = (showing([face] * len(chosen)) for face in blows.POINTS)
+        rehearsal.require_each_would_stand(act, entry, STRIKE, possible)
+        _restate(act, entry, STRIKE, showing(act.roll_many(len(chosen), 6)))
 
     return Deal(None, carry_out)
 
@@ -101,8 +108,9 @@ def _second_target(act: Act, arguments: Arguments, purchase: Purchase) -> None:
     fighters.require_alive(act.game, target.name)
     zones.require_near(act.game, act.scene, strike.victim, target.name)
     zones.involve(act, target)
-    soak = harm.rolled(act, strikes.soak_against(act, strike.attack, target.name))
-    _restate(act, entry, STRIKE, strike.changed(second=soak))
+    soak = strikes.soak_against(act, strike.attack, target.name)
+    rehearsal.require_each_would_stand(act, entry, STRIKE, [strike.changed(second=soak)])
+    _restate(act, entry, STRIKE, strike.changed(second=harm.rolled(act, soak)))
 
 
 def _lost_one(entry: Entry, group: str) -> bool:

@@ -239,7 +239,7 @@ def _ambush(act: Act, arguments: Arguments) -> None:
         zones.involve(act, *side)
     if set(sides[0]) & set(sides[1]):
         raise Refusal("conan.with_self")
-    ambush = Ambush(tests=[rolling.make(act, *each) for each in plans], sides=(sides[0], sides[1]))
+    ambush = Ambush(tests=rolling.make_both(act, plans), sides=(sides[0], sides[1]))
     act.settle(AMBUSH, rolling.break_tie(act, ambush))
 
 
