@@ -265,7 +265,8 @@ class _Reading:
             if self.memory.incomplete and acted:
                 self._take_turn(complete=True)
             return self.memory.incomplete and not acted
-        if not actions and found.tags and not found.has_prose:
+        speaks = found.has_prose or any(answer.turn == "prose" for answer in self.answers)
+        if not actions and found.tags and not speaks:
             return False
         reacted = any(answer.turn == "reaction" for answer in self.answers)
         complete = acted or not (actions or reacted)

@@ -32,7 +32,8 @@ def give(act: Act, heroes: Iterable[Character], scene: str) -> list[str]:
             continue
         star = act.state.get(STARS, Star.key_of(hero.player, scene))
         if star and _was_running(act, star):
-            star = star.changed(characters=sorted({*star.characters, hero.name}))
+            characters = sorted({*star.characters, hero.name})
+            star = star.changed(characters=characters, anywhere=star.anywhere or act.occasion.thread is None)
         else:
             if star:
                 _end_delegation(act, star)

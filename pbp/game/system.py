@@ -20,7 +20,8 @@ if TYPE_CHECKING:
     from pbp.game.reactions import Waiting
 
 R = TypeVar("R", bound=Record)
-Turn = Literal["action", "reaction", "none"]
+Turn = Literal["action", "prose", "reaction", "none"]
+"""An `action` answers a star if it runs, and `prose` as any words do. The others, by themselves, do not."""
 Handler = Callable[["Act", Arguments], None]
 
 

@@ -1,6 +1,8 @@
+from datetime import timedelta
+
 import pytest
 
-from tests.table import Table
+from tests.table import START, Table
 
 DOG = {"name": "Пёс", "player": "renzo"}
 
@@ -17,6 +19,27 @@ def fight():
 def doom_at(table, hours):
     table.wait(hours)
     return table.pools["doom"]
+
+
+@pytest.mark.parametrize("text", ["[приказ самозащита=всегда]", "[сводка] [orders else=defend]"])
+def test_a_post_of_standing_orders_is_a_post_like_any_other(fight, text):
+    fight.ok("renzo", text, hours=2)
+    assert (doom_at(fight, 80), fight.stars) == (0, [])
+
+
+@pytest.mark.parametrize(("extra", "hours"), [("2d", [48, 66, 96, 114]), ("12h", [48, 66, 78]), ("1h", [48, 66])])
+def test_an_extension_brings_the_reminders_that_lie_ahead_again(fight, extra, hours):
+    fight.gm(f"[extend Renzo {extra}]", hours=70)
+    fight.wait(130)
+    assert [each["at"] for each in fight.summary["reminders"]] == [
+        (START + timedelta(hours=each)).isoformat() for each in hours
+    ]
+
+
+def test_a_star_repeated_in_a_side_thread_is_answered_in_any_game_thread(fight):
+    fight.gm("[звезда Ренцо]", hours=2, thread="chat", ooc=True)
+    fight.ok("renzo", "Я тут.", hours=3, thread="alley")
+    assert (doom_at(fight, 80), fight.stars) == (0, [])
 
 
 def test_nobody_is_judged_until_ten_minutes_past(fight):

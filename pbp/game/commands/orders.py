@@ -32,4 +32,4 @@ def orders_command(
         defend, otherwise = (titles[value] if value else None for value in (orders.defend, orders.otherwise))
         act.say("reactions.orders", name=name, defend=defend, otherwise=otherwise, limit=orders.limit)
 
-    return Command("orders", ("orders", "order", "приказ"), run, turn="none")
+    return Command("orders", ("orders", "order", "приказ"), run, turn="prose")

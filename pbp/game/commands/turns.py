@@ -1,12 +1,12 @@
 """Tags about whose turn it is, and by when."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from pbp.game import clocks, misses, stars
 from pbp.game.act import Act
 from pbp.game.commands import common
-from pbp.game.records import AUTOPILOT, DELEGATIONS, STARS, STOPS, Character, Delegation, Request, Stop
+from pbp.game.records import AUTOPILOT, DELEGATIONS, STARS, STOPS, Character, Delegation, Request, Star, Stop
 from pbp.game.system import Command, RequestKind
 from pbp.phrase import Refusal, phrase
 from pbp.tags.arguments import Arguments
@@ -63,6 +63,7 @@ def _extend(act: Act, arguments: Arguments) -> None:
         raise Refusal("stars.none", names=[hero.name for hero in heroes])
     for star in found:
         moved = star.changed(extension=star.extension + extra)
+        moved = moved.changed(reminded=[left for left in star.reminded if not _lies_ahead(act, moved, left)])
         due = clocks.due(act.game, moved)
         if due is not None and due < act.at:
             raise Refusal("stars.still_past", due=due)
@@ -73,6 +74,12 @@ def _extend(act: Act, arguments: Arguments) -> None:
                 act.say("stars.penalty_stays", number=miss.entry)
             elif miss.star.entry == star.entry:
                 misses.revive(act, miss, "stars.deadline_moved")
+
+
+def _lies_ahead(act: Act, star: Star, left: timedelta) -> bool:
+    """Such a reminder goes out again, since the one that was sent named the old deadline."""
+    moment = clocks.due(act.game, star, left)
+    return moment is None or moment > act.at
 
 
 def _stop(act: Act, player: str | None, end: datetime | None) -> None:
