@@ -1,6 +1,7 @@
 """`pbp check`."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from pathlib import Path
 
 import click
@@ -50,6 +51,10 @@ def check(path: Path, name: str | None, offline: bool, notify: bool) -> None:
 def _stored(config: Config, campaign: CampaignConfig, copy: Database) -> Iterator[Finding]:
     heroes = [sheet.name for sheet in campaign.cast.characters if sheet.player]
     yield Finding("ok" if heroes else "warning", phrase("check.file", system=campaign.settings.system, heroes=heroes))
+    deadline = campaign.settings.deadline
+    if deadline <= max(campaign.settings.reminders, default=timedelta()):
+        # `deadline = 3` is three hours.
+        yield Finding("warning", phrase("check.short_deadline", hours=f"{deadline / timedelta(hours=1):.3g}"))
     try:
         game = Campaign.open(campaign, copy, wall_clock(), config.bot.forums[config.forum_of(campaign)].url).game
     except StoreError as error:

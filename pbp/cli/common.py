@@ -35,9 +35,9 @@ def language_of(path: Path | None = None) -> str:
     """The language that a file names, even if it is broken; or else the computer's."""
     with suppress(Invalid):
         if found := path and re.search(
-            r"""^\s*language\s*=\s*["'](ru|en)|"language":\s*"(ru|en)""", files.read_text(path), re.M
+            r"""^\s*language\s*=\s*["'](ru|en)|"language":\s*"(ru|en)""", files.read_text(path), re.M | re.I
         ):
-            return found[1] or found[2]
+            return (found[1] or found[2]).lower()
     system = os.environ.get("LC_ALL") or os.environ.get("LANG") or locale.getlocale()[0] or ""
     return "ru" if system.lower().startswith("ru") else "en"
 

@@ -1,6 +1,5 @@
 """Text files as editors really save them."""
 
-import codecs
 import json
 import re
 import tomllib
@@ -11,12 +10,6 @@ from pbp.phrase import Phrase, phrase
 from pbp.schema import Invalid
 
 MAX_BYTES = 32 * 1024 * 1024
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
 _POSITION = re.compile(r"\s*\(at line (\d+), column \d+\)")
 _HINTS = {
     "quotes": r"=\s*[\[{]?\s*[«“”„‘]",
@@ -37,13 +30,10 @@ def read_text(path: Path) -> str:
         raise Invalid(phrase("config.unreadable", path=str(path), detail=error.strerror)) from None
     if len(data) > MAX_BYTES:
         raise Invalid(phrase("config.file_too_big", path=str(path), megabytes=MAX_BYTES >> 20))
-    encoding = next((name for mark, name in _BYTE_ORDER_MARKS if data.startswith(mark)), "utf-8-sig")
     try:
-        text = data.decode(encoding)
+        text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError:
-        text = _as_russian_windows(data)
-    if (not text and data.strip(codecs.BOM_UTF8)) or "\x00" in text:
-        raise Invalid(phrase("config.encoding", path=str(path)))
+        raise Invalid(phrase("config.encoding", path=str(path))) from None
     return text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
 
 
@@ -72,12 +62,3 @@ def _syntax(path: Path, line: int, detail: str, hint: str | None) -> Phrase:
     return phrase(
         "config.syntax", path=str(path), line=line, detail=detail, hint=hint and phrase(f"config.hint_{hint}")
     )
-
-
-def _as_russian_windows(data: bytes) -> str:
-    """Notepad's "ANSI". Western text in its own code page would come out as lone Cyrillic letters, and is refused."""
-    try:
-        text = data.decode("cp1251")
-    except UnicodeDecodeError:
-        return ""
-    return text if re.search("[а-я]{3}", text) and not re.search("[a-z][а-я]|[а-я][a-z]", text) else ""

@@ -76,6 +76,14 @@ class BotSettings(Schema):
     campaign: None = None
     """Campaigns are read apart. The key is here so that a misspelling of it gets its "did you mean"."""
 
+    @field_validator("poll", "sweep", "sweep_depth", "settle", "resend_after", mode="before")
+    @classmethod
+    def _has_unit(cls, value: Any) -> Any:
+        """Elsewhere a bare number is hours, which nobody means by `poll = 60`."""
+        if isinstance(value, int | float):
+            raise BadValue("config.duration")
+        return value
+
 
 @dataclass(frozen=True)
 class Config:
@@ -117,6 +125,10 @@ class Config:
 
 
 def load(path: Path) -> Config:
+    if not path.exists():
+        # Notepad adds its own ending, and Explorer hides it.
+        twin = Path(f"{path}.txt")
+        raise Invalid(phrase("config.no_configuration", path=str(path), twin=twin.name if twin.exists() else None))
     return parse(files.read_table(path), path.resolve().parent)
 
 
@@ -149,6 +161,8 @@ def _check_venues(config: Config, problems: Problems) -> None:
             problems.add([*path, "name"], "config.repeated", words=[campaign.key])
         if not campaign.venue.threads:
             problems.add([*path, "threads"], "config.missing")
+        if any("://" in thread for thread in campaign.all_threads):
+            problems.add([*path, "threads"], "config.thread_address")
         if not forums:
             problems.add([*path, "forum"], "config.no_forums")
         elif named not in forums and (named or len(forums) > 1):

@@ -34,7 +34,8 @@ _editing = RLock()
 
 def current(path: Path) -> Config:
     """The configuration, or an empty one where there is no file yet: it still knows its `database_url`."""
-    return configuration.load(path) if path.exists() else configuration.parse({}, path.resolve().parent)
+    is_written = path.exists() or Path(f"{path}.txt").exists()
+    return configuration.load(path) if is_written else configuration.parse({}, path.resolve().parent)
 
 
 def edit(path: Path, change: Callable[[tomlkit.TOMLDocument], None]) -> Config:
@@ -62,7 +63,7 @@ def add_campaign(path: Path, forum: Forum, campaign: Mapping[str, Any]) -> Confi
             name = next(each for each in names if each not in forums and not (folder / f"{each}.password").exists())
             secret = folder / f"{name}.password" if forum.password.strip() else None
             table = forum.table | ({"password_file": secret.name} if secret else {})
-            forums[name] = _inline(table) if isinstance(forums, InlineTable) else _section(table)
+            forums[name] = inline(table) if isinstance(forums, InlineTable) else _section(table)
         _append(document, "campaign", {"name": campaign.get("name", ""), "forum": name, **campaign})
         _checked(path, document)
         if secret:
@@ -177,7 +178,7 @@ def _append(parent: MutableMapping[str, Any], key: str, table: Mapping[str, Any]
         section.trivia.indent = "\n"
         items.append(section)
     else:
-        items.append(_inline(table))
+        items.append(inline(table))
 
 
 def _update(table: MutableMapping[str, Any], values: Mapping[str, Any], keep: set[str]) -> None:
@@ -196,27 +197,27 @@ def _update(table: MutableMapping[str, Any], values: Mapping[str, Any], keep: se
             for new in value[len(old) :]:
                 _append(table, key, new)
         else:
-            table[key] = _inline(value)
+            table[key] = inline(value)
 
 
 def _section(values: Mapping[str, Any]) -> Table:
     table = tomlkit.table()
     for key, value in values.items():
         if key not in _CAST_KEYS:
-            table[key] = _inline(value)
+            table[key] = inline(value)
     for key in _CAST_KEYS:
         for sheet in values.get(key, ()):
             _append(table, key, sheet)
     return table
 
 
-def _inline(value: Any) -> Any:
+def inline(value: Any) -> Any:
     if isinstance(value, Mapping):
         table = tomlkit.inline_table()
-        table.update({key: _inline(item) for key, item in value.items()})
+        table.update({key: inline(item) for key, item in value.items()})
         return table
     if isinstance(value, list | tuple):
         array = tomlkit.array()
-        array.extend(map(_inline, value))
+        array.extend(map(inline, value))
         return array.multiline(len(array.as_string()) > _LONGEST_INLINE)
     return value

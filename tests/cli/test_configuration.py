@@ -29,11 +29,10 @@ def test_the_example_is_valid_and_checking_it_leaves_nothing_behind(tmp_path):
         codecs.BOM_UTF8 + EXAMPLE.replace("\n", "\r\n").encode(),
         EXAMPLE.replace("\n", "\r\n").encode("utf-16"),
         EXAMPLE.replace("\n", "\r").encode(),
-        EXAMPLE.encode("cp1251"),
         f"```toml\n{EXAMPLE}```\n".replace(" ", "\u00a0").encode(),
         EXAMPLE.replace('"phpbb"', '"phpBB"').replace('"conan"', '"Conan"').replace('"ru"', '"RU"').encode(),
     ],
-    ids=["Notepad's UTF-8", "Notepad's Unicode", "CR", "Notepad's ANSI", "pasted from a page", "capitals"],
+    ids=["Notepad's UTF-8", "Notepad's Unicode", "CR", "pasted from a page", "capitals"],
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
     (tmp_path / "clean.toml").write_text(EXAMPLE, encoding="utf-8")
@@ -56,6 +55,8 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
         ("side_threads = []", "side_threads = [2]", "given twice: 2"),
         ('"72h"', '"soon"', "campaign[1].deadline: must be a length"),
         ('"72h"', '"10s"', "campaign[1].deadline: must be at least"),
+        ('"60s"', "60", "poll: must be a length of up to a year, with its unit"),
+        ("threads = [2]", 'threads = ["https://f.test/viewtopic.php?t=2"]', "by its number"),
         ("doom = 3", 'doom = "lots"', "campaign[1].doom: must be a whole number"),
         ('gm = ["master"]', "", "campaign[1].gm: this key is required"),
         ("[[campaign]]", "[campaign]", "double brackets"),
@@ -85,6 +86,23 @@ def test_a_password_in_the_wrong_place_is_not_repeated(tmp_path, line):
     result = check(tmp_path, ENGLISH.replace('password_file = "password.txt"', line))
     assert result.exit_code == 2
     assert "hunter2" not in result.output
+
+
+def test_a_deadline_of_three_hours_is_questioned(tmp_path):
+    assert "A turn lasts 3 h" in check(tmp_path, ENGLISH.replace('"72h"', "3"), "--offline").output
+    assert "A turn lasts" not in check(tmp_path, ENGLISH, "--offline").output
+
+
+@pytest.mark.parametrize("encoding", ["cp1251", "cp1252"])
+def test_notepads_ansi_is_not_guessed_at(tmp_path, encoding):
+    assert "the encoding UTF-8" in check(tmp_path, f"# café\n{EXAMPLE}".encode(encoding, "replace")).stderr
+
+
+@pytest.mark.parametrize("command", ["check", "run", "status"])
+def test_the_ending_that_notepad_adds_is_named(tmp_path, command):
+    (tmp_path / "config.toml.txt").write_text(EXAMPLE, encoding="utf-8")
+    result = CliRunner(env={"LC_ALL": "C"}).invoke(pbp, [command, "-c", str(tmp_path / "config.toml")])
+    assert (result.exit_code, "There is config.toml.txt: rename it" in result.stderr) == (2, True)
 
 
 def test_a_password_file_saved_by_notepad(tmp_path):

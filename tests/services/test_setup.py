@@ -59,7 +59,7 @@ port = 9000  # не трогать
 
 @pytest.fixture
 def path(tmp_path):
-    (tmp_path / "config.toml").write_bytes(WRITTEN_BY_HAND.replace("\n", "\r\n").encode("cp1251"))
+    (tmp_path / "config.toml").write_bytes(WRITTEN_BY_HAND.replace("\n", "\r\n").encode("utf-8-sig"))
     return tmp_path / "config.toml"
 
 
