@@ -54,7 +54,7 @@ class _Dialogue:
     def run(self) -> None:
         existing = writing.current(self.path)
         database = Database.open(existing.database_url)
-        found = self.until_valid(self.find)
+        found = self.until_valid(lambda: probe.unused(self.find(), existing))
         forum, thread = self.connect(found, database)
         database.close()
         campaign = self.until_valid(lambda: self.describe(found, thread, [each.key for each in existing.campaigns]))

@@ -74,6 +74,10 @@ def to_answers(fields: Sequence[Field], table: Mapping[str, Any], prefix: str = 
                 answers |= to_answers(field.columns, row, row_prefix(field, index, prefix))
         elif field.kind == "flag":
             answers[name(field, prefix)] = "on" if value else ""
+        elif field.kind == "choice":
+            # The file may say "Manual". A list that showed its first choice instead would save that one.
+            same = (each.value for each in field.choices if each.value == str(value).strip().casefold())
+            answers[name(field, prefix)] = str(next(same, value))
         else:
             answers[name(field, prefix)] = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
     return answers

@@ -7,10 +7,11 @@ from datetime import timedelta
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from pbp.config import ForumConfig
+from pbp.config import Config, ForumConfig
 from pbp.forum import registry
 from pbp.forum.contract import Account, Mark
 from pbp.forum.errors import ForumError, LoginRefused
+from pbp.phrase import Refusal
 from pbp.schema import validate
 from pbp.store import logins
 from pbp.store.database import Database
@@ -37,6 +38,9 @@ class Found:
     """Several where the GM must choose by what they hold: a login or a key."""
     url: str
     thread: str
+
+    def is_on(self, forum: ForumConfig) -> bool:
+        return self.url.rstrip("/") == forum.url.rstrip("/")
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,14 @@ def find(address: str) -> Found:
     return Found(next((names for names in _SAME_ENGINE if name in names), (name,)), place.url, place.thread)
 
 
+def unused(found: Found, config: Config) -> Found:
+    """Saving would refuse a thread that is taken too, but only after every question had been answered."""
+    for campaign in config.campaigns:
+        if found.thread in campaign.all_threads and found.is_on(config.bot.forums[config.forum_of(campaign)]):
+            raise Refusal("setup.thread_taken", name=campaign.settings.name)
+    return found
+
+
 def credentials(adapter: str) -> Credentials:
     """What to ask for. A key goes where a password would."""
     return _CREDENTIALS.get(adapter, "login")
@@ -89,6 +101,8 @@ def look(forum: Forum, thread: str, database: Database, *, pace: float = 1.0) ->
     account = Account(config.url, config.username, forum.password.strip(), zone, options=config.options, pace=pace)
     if account.username and not account.password:
         raise ForumError("setup.no_password")
+    if account.password and not account.username and credentials(forum.adapter) != "key":
+        raise ForumError("setup.no_username")
     if reason := logins.refusal(database, account):
         raise LoginRefused("setup.refused_before", reason=reason)
     adapter = config.engine(account)

@@ -10,9 +10,10 @@ from flask.typing import ResponseReturnValue
 
 from pbp.blocks import layout
 from pbp.game import clocks, dispatch, stars
+from pbp.game.entry import Entry
 from pbp.game.game import Game
 from pbp.game.records import CHARACTERS
-from pbp.phrase import Refusal, phrase
+from pbp.phrase import Phrase, Refusal, phrase
 from pbp.tags.scan import MAX_TAG_LENGTH
 from pbp.tags.text import clean
 from pbp.web import guard
@@ -46,7 +47,7 @@ def act(action: str) -> ResponseReturnValue:
         tell("refused", *(answer.lines if action == "tag" else [answer.refusal]))
     elif entry := answer.entry:
         told = [layout.for_entry(entry)] if entry.lines else []
-        tell("done", *([*told, *entry.asides, *entry.notices] or [phrase("web.action.done")]))
+        tell("done", *([*told, *entry.asides, *entry.notices] or [phrase("web.action.done")]), *_when_announced(entry))
     else:
         tell("done", *(answer.notices or answer.lines))
     return _back()
@@ -57,6 +58,16 @@ def renew_link() -> ResponseReturnValue:
     site().keys.link(campaign().config.key, renew=True)
     tell("done", phrase("web.now.link_renewed"))
     return _back()
+
+
+def _when_announced(entry: Entry) -> list[Phrase]:
+    """A GM who looks at the thread and finds nothing there would press the button again."""
+    bot = site().bot
+    if not (bot and entry.lines):
+        return []
+    if campaign().config.settings.deliver == "manual":
+        return [phrase("web.action.to_copy")]
+    return [phrase("web.action.to_post", seconds=round(bot.config.bot.poll.total_seconds()))]
 
 
 def _back() -> ResponseReturnValue:

@@ -14,7 +14,21 @@ from werkzeug.exceptions import HTTPException
 from pbp.phrase import phrase
 from pbp.schema import Invalid
 from pbp.store.database import StoreError
-from pbp.web import actions, guard, handwork, ledger, login, now, practice_pages, preview, setup, sheets, table, wizard
+from pbp.web import (
+    actions,
+    channels,
+    guard,
+    handwork,
+    ledger,
+    login,
+    now,
+    practice_pages,
+    preview,
+    setup,
+    sheets,
+    table,
+    wizard,
+)
 from pbp.web.practice import PracticeTable
 from pbp.web.rendering import page, remember_language
 from pbp.web.site import Site, site
@@ -58,7 +72,7 @@ def create_app(served: Site) -> Flask:
     app.after_request(remember_language)
     app.register_error_handler(Exception, _explain)
     app.register_blueprint(home)
-    own = [practice_pages] if isinstance(served, PracticeTable) else [setup, wizard]
+    own = [practice_pages] if isinstance(served, PracticeTable) else [setup, wizard, channels]
     for module in (login, now, actions, ledger, preview, sheets, handwork, table, *own):
         app.register_blueprint(module.pages)
     return app

@@ -11,6 +11,7 @@ from pbp.game.forms import Recipe
 from pbp.game.game import Game, Person
 from pbp.game.records import Character
 from pbp.phrase import Phrase, phrase
+from pbp.tags.text import login
 from pbp.web.rehearsal import rehearsing
 
 
@@ -34,7 +35,7 @@ def build(game: Game, hero: Character, taps: Mapping[str, str], words: Wording, 
     picks = [_pick(taps.get(f"p{at}"), len(part.choices)) for at, part in enumerate(recipe.parts)]
     values = [part.choices[pick].value for part, pick in zip(recipe.parts, picks, strict=True) if part.choices]
     player = hero.player or ""
-    if len(game.heroes(player)) > 1 or any(each.is_gm and each.name == player for each in game.people().values()):
+    if len(game.heroes(player)) > 1 or login(player) in map(login, game.settings.gm):
         values.append(phrase("web.table.as", name=hero.name))
 
     def written(keyword: Phrase) -> str:

@@ -31,7 +31,7 @@ def field(key: str, kind: Any = "text", placeholder: Phrase | str = "") -> Field
 
 def choice(key: str, values: Iterable[str]) -> Field:
     choices = [Choice(said(f"choice.{key}.{value or 'unset'}"), value) for value in values]
-    return Field((key,), said(f"field.{key}"), "choice", choices=choices)
+    return Field(tuple(key.split(".")), said(f"field.{key}"), "choice", choices=choices)
 
 
 def delivery(ways: Iterable[str]) -> Field:

@@ -1,6 +1,5 @@
 """What opens the pages: the desk's password, kept as a hash, and each table's link."""
 
-import os
 import secrets
 from pathlib import Path
 from threading import Lock
@@ -10,6 +9,7 @@ from werkzeug.security import check_password_hash, generate_password_hash
 
 from pbp.phrase import phrase
 from pbp.schema import Invalid
+from pbp.setup.writing import write_atomically
 
 FILE_NAME = "pbp-desk.json"
 
@@ -63,13 +63,5 @@ class Keys:
     def _save(self, **changes: object) -> None:
         stored = self._stored.model_copy(update=changes)
         if self._file:
-            draft = self._file.with_suffix(".new")
-            try:
-                with open(draft, "wb", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                    file.write(stored.model_dump_json().encode())
-                    file.flush()
-                    os.fsync(file.fileno())
-                draft.replace(self._file)
-            except OSError as error:
-                raise Invalid(phrase("web.error.unwritable", path=str(self._file), detail=error.strerror)) from None
+            write_atomically(self._file, stored.model_dump_json().encode())
         self._stored = stored

@@ -9,17 +9,17 @@ from flask import Blueprint, abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from pbp.bot.campaign import Campaign
-from pbp.config import CampaignConfig, Config, files
+from pbp.config import CampaignConfig, ForumConfig, files
 from pbp.game import roster
 from pbp.game.forms import Field
-from pbp.phrase import Refusal
+from pbp.phrase import Phrase, Refusal
 from pbp.setup import answers, probe, writing
 from pbp.tags.names import parts
 from pbp.web import forms
 from pbp.web.forms import MISTAKES, form_page, posted, said
 from pbp.web.rendering import page, tell
-from pbp.web.site import site
-from pbp.web.wizard import config_path, look
+from pbp.web.site import config_path, configured, site
+from pbp.web.wizard import look
 
 _CAMPAIGN = (
     forms.GM,
@@ -29,7 +29,9 @@ _CAMPAIGN = (
     forms.ZONE,
     forms.DEADLINE,
     forms.field("reminders", "list", said("example.reminders")),
+    forms.choice("notify.reminders", ("beside", "instead")),
     forms.choice("penalty", ("", "auto", "confirm")),
+    forms.field("ignore_tags", "list"),
     forms.field("allow_reported_dice", "flag"),
 )
 _BOT = (forms.field("poll", placeholder="60s"), forms.field("desk.public_url", placeholder="https://game.example.org"))
@@ -57,25 +59,40 @@ def bot() -> ResponseReturnValue:
 
 @pages.route("/<int:at>/", methods=["GET", "POST"])
 def settings(at: int) -> ResponseReturnValue:
-    config, campaign = _campaign(at)
+    config, campaign = configured(at)
     forum = config.bot.forums[config.forum_of(campaign)]
     may_write = forum.password_env or forum.password_file or campaign.settings.deliver != "manual"
     fields = [forms.delivery(("reply", "edit", "manual") if may_write else ("manual",)), *_CAMPAIGN]
-    return _edit(campaign.settings.name, fields, lambda document: document["campaign"][at])
+    return _edit(campaign.settings.name, fields, lambda document: document["campaign"][at], forum)
 
 
-def _edit(title: Any, fields: Sequence[Field], section: Callable[[Any], Any]) -> ResponseReturnValue:
+def _edit(
+    title: Phrase | str, fields: Sequence[Field], section: Callable[[Any], Any], forum: ForumConfig | None = None
+) -> ResponseReturnValue:
     """Only what the GM has changed is written, so the rest keeps its spelling and its defaults."""
     saved, mistake = answers.to_answers(fields, section(files.read_table(config_path()))), None
     if request.method == "POST":
         try:
             changed = [each for each in fields if request.form.get(answers.name(each), "") != _shown(each, saved)]
             values = posted(changed)
+            for key in ("threads", "side_threads"):
+                if forum and key in values:
+                    values[key] = [_thread(typed, forum) for typed in values[key]]
             writing.edit(config_path(), lambda document: _apply(section(document), changed, values))
             return _take_up()
         except MISTAKES as error:
             mistake = error
     return form_page("setup_settings", fields, saved, mistake, title=title)
+
+
+def _thread(typed: str, forum: ForumConfig) -> str:
+    """Its number, or its address, which is what a GM has at hand."""
+    if "://" not in typed:
+        return typed
+    found = probe.find(typed)
+    if not found.is_on(forum):
+        raise Refusal("websetup.other_forum", url=forum.url)
+    return found.thread
 
 
 def _shown(field: Field, saved: Mapping[str, str]) -> object:
@@ -96,7 +113,7 @@ def _apply(section: MutableMapping[str, Any], fields: Sequence[Field], values: M
 
 @pages.route("/<int:at>/password", methods=["GET", "POST"])
 def password(at: int) -> ResponseReturnValue:
-    config, campaign = _campaign(at)
+    config, campaign = configured(at)
     forum, mistake = config.bot.forums[config.forum_of(campaign)], None
     if not forum.password_file:
         abort(404)
@@ -118,7 +135,7 @@ def password(at: int) -> ResponseReturnValue:
 
 @pages.route("/<int:at>/<any(characters, stat_blocks):kind>", methods=["GET", "POST"])
 def sheet(at: int, kind: str) -> ResponseReturnValue:
-    _, campaign = _campaign(at)
+    _, campaign = configured(at)
     stat_block, mistake = kind == "stat_blocks", None
     sheets = {each.name: each for each in (campaign.cast.stat_blocks if stat_block else campaign.cast.characters)}
     stored = sheets.get(request.args["name"]) or abort(404) if "name" in request.args else None
@@ -145,11 +162,6 @@ def sheet(at: int, kind: str) -> ResponseReturnValue:
         back=url_for(".index"),
         is_stored=bool(stored),
     )
-
-
-def _campaign(at: int) -> tuple[Config, CampaignConfig]:
-    config = writing.current(config_path())
-    return config, config.campaigns[at] if at < len(config.campaigns) else abort(404)
 
 
 def _import(saved: CampaignConfig) -> None:

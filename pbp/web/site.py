@@ -3,14 +3,16 @@
 from datetime import datetime
 from pathlib import Path
 
-from flask import current_app
+from flask import abort, current_app
 
 from pbp.bot import pasting
 from pbp.bot.campaign import Campaign
 from pbp.bot.runner import Bot
 from pbp.bot.shift import Shift, wall_clock
+from pbp.config import CampaignConfig, Config
 from pbp.config.desk import DeskSettings
 from pbp.phrase import Phrase
+from pbp.setup import writing
 from pbp.web.keys import Keys
 
 
@@ -58,3 +60,13 @@ class Site:
 def site() -> Site:
     found: Site = current_app.extensions["pbp.site"]
     return found
+
+
+def config_path() -> Path:
+    return site().path or abort(404)
+
+
+def configured(at: int) -> tuple[Config, CampaignConfig]:
+    """The file as it is saved now, and the campaign at this place in it."""
+    config = writing.current(config_path())
+    return config, config.campaigns[at] if at < len(config.campaigns) else abort(404)

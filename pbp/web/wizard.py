@@ -2,7 +2,7 @@
 
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from pathlib import Path
+from itertools import count
 from typing import Any, get_args
 
 from flask import Blueprint, abort, current_app, redirect, request, url_for
@@ -24,7 +24,7 @@ from pbp.tags.text import login
 from pbp.web import forms
 from pbp.web.forms import MISTAKES, form_page, posted, said
 from pbp.web.rendering import language, tell
-from pbp.web.site import site
+from pbp.web.site import config_path, site
 
 _MOST_POSTERS = 12
 _SPARE_SEATS = 2
@@ -58,10 +58,6 @@ class Draft:
         return self.config().new_game().system
 
 
-def config_path() -> Path:
-    return site().path or abort(404)
-
-
 def look(forum: probe.Forum, thread: str) -> probe.Thread:
     with closing(Database.open(writing.current(config_path()).database_url)) as database:
         return probe.look(forum, thread, database)
@@ -80,9 +76,11 @@ def address() -> ResponseReturnValue:
 
 
 def _begin(markup: Field) -> Draft:
+    config = writing.current(config_path())
     if "markup" not in request.form:
-        return Draft(probe.find(request.form.get("address", "")))
-    found = probe.Found((probe.BY_HAND,), probe.BY_HAND, str(len(writing.current(config_path()).campaigns) + 1))
+        return Draft(probe.unused(probe.find(request.form.get("address", "")), config))
+    taken = {thread for each in config.campaigns for thread in each.all_threads}
+    found = probe.Found((probe.BY_HAND,), probe.BY_HAND, next(str(n) for n in count(1) if str(n) not in taken))
     return Draft(found, probe.Forum(probe.BY_HAND, found.url, options=posted([markup])), step="game")
 
 

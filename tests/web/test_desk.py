@@ -61,6 +61,11 @@ def test_extend_excuse_and_pause(demo):
     assert due() == [] and demo.pool("doom") == doom
 
 
+def test_the_desk_says_when_the_thread_will_hear_of_it(demo):
+    assert "next looks at the forum, which it does every 1 min" in demo.gm.open("/").press("Pause").text
+    assert "next looks" not in demo.gm.press("Run", text="[ledger]").text
+
+
 def test_a_flag_is_dismissed(demo):
     demo.post("stranger", "[бросок 1к6]")
     assert "stranger" in demo.gm.open("/").texts(".urgent")[0]

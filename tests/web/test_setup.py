@@ -1,3 +1,4 @@
+import re
 import tomllib
 
 import pytest
@@ -5,6 +6,8 @@ import tomlkit
 
 from pbp import config as configuration
 from pbp.game.system import system_names
+from pbp.setup import writing
+from pbp.setup.probe import Forum
 from tests.examples import transcript
 from tests.forums.fakes.base import BOT, PASSWORD, TITLE
 from tests.forums.fakes.flaskbb import FakeFlaskBB
@@ -15,10 +18,10 @@ from .support import Unscheduled
 BY_HAND = {"forums": {"main": {"adapter": "by-hand", "url": "by-hand"}}}
 
 
-def configured(folder, example="conan", language="en"):
+def configured(folder, example="conan", language="en", tail="", **changes):
     campaign = {key: value for key, value in transcript(example)["campaign"].items() if key != "markup"}
-    text = tomlkit.dumps(BY_HAND | {"campaign": [campaign | {"threads": ["1"], "deliver": "manual"}]})
-    (folder / "config.toml").write_text(f"# Наш стол\n{text}", encoding="utf-8")
+    text = tomlkit.dumps(BY_HAND | {"campaign": [campaign | {"threads": ["1"], "deliver": "manual"} | changes]})
+    (folder / "config.toml").write_text(f"# Наш стол\n{text}\n{tail}", encoding="utf-8")
     service = Unscheduled(folder)
     return service, service.first_visit(language)
 
@@ -33,6 +36,7 @@ def test_from_an_address_to_a_campaign(service, network, tmp_path):
     forum.serve(network)
     forum.fill(4)
     gm = service.first_visit().press("Find the forum", address=forum.thread_url)
+    assert "name too" in gm.press("Test the login", password=PASSWORD).refusal
     assert gm.press("Test the login", username=BOT, password="wrong-one").refusal
     assert "wrong-one" not in gm.response.text
     gm.send_again()
@@ -53,6 +57,17 @@ def test_from_an_address_to_a_campaign(service, network, tmp_path):
     assert PASSWORD not in service.path.read_text(encoding="utf-8") + gm.open("/setup/").response.text
     assert gm.follow("The bot’s forum password").press("Test and save", password="another").refusal
     assert config.account("flaskbb").password == PASSWORD
+    assert "already played" in gm.open("/setup/new/").press("Find the forum", address=forum.thread_url).refusal
+
+
+def test_a_thread_is_added_by_its_address(service, network):
+    network.get(re.compile(r"https://\w+\.test/"), body="")
+    table = {"name": "Игра", "system": "plain", "gm": "gm", "threads": [7], "deliver": "manual"}
+    writing.add_campaign(service.path, Forum("phpbb", "https://f.test/"), table)
+    gm = service.first_visit().open("/setup/0/")
+    assert "https://f.test/" in gm.press("Save", side_threads="https://other.test/viewtopic.php?t=9").refusal
+    gm.press("Save", side_threads="8, https://f.test/viewtopic.php?f=2&t=9")
+    assert service.campaigns[0].config.all_threads == ["7", "8", "9"]
 
 
 def test_an_unknown_address_is_explained_and_steps_cannot_be_skipped(service):
@@ -119,6 +134,48 @@ def test_settings_change_only_what_was_changed(tmp_path):
     assert after.startswith("# Наш стол") and service.campaigns[0].game.settings.deadline.days == 2
     gm.open("/setup/bot").press("Save", {"desk.public_url": "https://game.example.org/"})
     assert gm.open("/").page.select_one("#table-link")["value"].startswith("https://game.example.org/t/")
+
+
+def test_a_choice_written_with_capitals_outlives_the_form(tmp_path):
+    service, gm = configured(tmp_path, penalty="Auto")
+    service.path.write_text(service.path.read_text(encoding="utf-8").replace('"ru"', '"RU"'), encoding="utf-8")
+    gm.open("/setup/0/").press("Save", deadline="2d")
+    settings = service.campaigns[0].game.settings
+    assert (settings.language, settings.penalty, settings.deadline.days) == ("ru", "auto", 2)
+
+
+def test_with_manual_delivery_the_desk_says_who_must_post(tmp_path):
+    assert "when you post what waits" in configured(tmp_path)[1].open("/").press("Pause").text
+
+
+@pytest.mark.parametrize(
+    "tail",
+    [
+        "",
+        '[campaign.notify]\nreminders = "beside"\n',
+        '[campaign.notify.players]\nRENZO = { env = "UNSET" }\n',
+        '[campaign.notify.players.renzo]\nenv = "UNSET"\n',
+    ],
+    ids=["none yet", "a section", "another spelling", "a section for each"],
+)
+def test_channels_are_tried_saved_and_never_shown_again(tmp_path, network, tail):
+    service, gm = configured(tmp_path, tail=tail)
+    good, revoked = (f"https://discord.com/api/webhooks/1234567890/{letter * 60}" for letter in "ab")
+    sent = network.post(good, status=204)
+    network.post(revoked, status=401)
+    gm.open("/setup/").follow("Notifications")
+    for address in (revoked, "@renzo", ""):
+        assert "nothing was saved" in gm.press("Test and save: renzo", password=address).refusal
+        assert revoked not in gm.response.text and not list(tmp_path.glob("*.notify"))
+    gm.press("Test and save: renzo", password=f" {good} ").press("Test and save: The GM", password=good)
+    assert sent.call_count == 2 and gm.text.count("They go to Discord.") == 2
+    assert good[-60:] not in gm.response.text + service.path.read_text(encoding="utf-8")
+    assert [file.stat().st_mode & 0o777 for file in tmp_path.glob("*.notify")] == [0o600] * 2
+    assert service.campaigns[0].config.venue.notify.channel("renzo").addresses(tmp_path) == [good]
+    gm.press("Turn off: renzo").open("/setup/0/").press("Save", {"notify.reminders": "instead"})
+    notify = service.campaigns[0].config.venue.notify
+    assert (notify.players, notify.reminders, notify.gm.addresses(tmp_path)) == ({}, "instead", [good])
+    assert len(list(tmp_path.glob("*.notify"))) == 1
 
 
 def test_a_second_campaign_has_its_own_desk_and_link(tmp_path):
