@@ -1,17 +1,6 @@
 """The cast that the d20 tests play with. Expected numbers are worked out by hand from these sheets."""
 
-from datetime import timedelta
-from functools import cache
-
-from pbp import markup
-from pbp.blocks import accounts, layout
-from pbp.blocks.wording import Wording, plain
-from pbp.config.campaign import parse_campaign
-from pbp.dice import ScriptedFaces
-from pbp.game import posts, roster, stars
-from pbp.game.entry import Origin
-from pbp.game.records import CHARACTERS
-from tests.table import START, Posted
+from tests.quick import QuickTable
 
 KEEP = {
     "name": "The Sunken Keep",
@@ -52,67 +41,11 @@ KEEP = {
 TOBIN = {"name": "Tobin", "player": "tobin", "hp": 20, "weapons": [{"name": "mace", "bonus": 4, "damage": "1d6"}]}
 
 
-ENGLISH, RUSSIAN = Wording("en"), Wording("ru")
-
-
-@cache
-def _usual_campaign():
-    return parse_campaign(KEEP)
-
-
-class Keep:
-    """Posts go straight to the rules: with a database behind them, these hundreds of games take minutes."""
-
+class Keep(QuickTable):
     def __init__(self, setup="", extra=(), **settings):
-        campaign = KEEP | settings | {"characters": [*KEEP["characters"], *extra]}
-        config = parse_campaign(campaign) if extra or settings else _usual_campaign()
-        self.game, self.now = config.new_game(), START
-        roster.seed(self.game, config.cast, START)
+        super().__init__(KEEP | settings | {"characters": [*KEEP["characters"], *extra]})
         if setup:
             self.gm(setup)
-
-    def post(self, author, text, dice=(), thread="main"):
-        game, seen = self.game, len(self.game.state.entries)
-        self.now += timedelta(minutes=1)
-        script = game.faces = game.secret_faces = ScriptedFaces(dice)
-        origin = Origin(thread=thread, post=str(seen), created=self.now)
-        handled = posts.handle(game, posts.Posting(origin, author, None, markup.read(text, "bbcode")), None, self.now)
-        entries, answers = game.state.entries[seen:], handled.answers
-        block, for_gm = layout.for_post(game, answers, handled.standing), layout.for_gm(entries, answers)
-        RUSSIAN.lines(block + for_gm)
-        for wording in (ENGLISH, RUSSIAN):
-            wording.lines(said for entry in entries for said in (*entry.asides, *accounts.movements(game, entry)))
-        posted = Posted(
-            id=origin.post,
-            rolls=[roll for entry in entries for roll in entry.rolls],
-            errors=[answer.refusal["say"] for answer in answers if answer.refusal],
-            flags=[flag for entry in entries for flag in entry.flags],
-            block=plain(ENGLISH.lines(block)),
-            source="",
-            gm=plain(ENGLISH.lines(for_gm)),
-            entries=[answer.entry.number for answer in answers if answer.entry],
-        )
-        assert not script.left, posted.block
-        return posted
-
-    def ok(self, author, text, dice=(), **where):
-        posted = self.post(author, text, dice, **where)
-        assert not posted.errors, posted.block
-        return posted
-
-    def gm(self, text, dice=(), **where):
-        return self.ok("master", text, dice, **where)
-
-    @property
-    def stars(self):
-        return stars.awaited_players(self.game)
-
-    @property
-    def characters(self):
-        return {name: self.character(name) for name in self.game.state.all(CHARACTERS)}
-
-    def character(self, name):
-        return self.game.overview(self.game.character(name))
 
     def mira(self, text, *dice):
         return self.ok("mira", text, dice)

@@ -2,21 +2,20 @@
 
 import re
 import tomllib
-from importlib.resources import files
 from pathlib import Path
 
 import pytest
 
-from pbp.blocks.wording import Wording, catalogue
-from pbp.bot.replay import Replay
+from pbp.blocks.wording import Wording
 from pbp.dice import SeededFaces
 from pbp.game.act import Occasion
 from pbp.game.dispatch import run_text
 from pbp.game.game import Person
 from pbp.rules.d20.rulebook import Rulebook
-from pbp.rules.d20.sheet import D20Sheet, Weapon
+from pbp.rules.d20.sheet import Weapon
 from pbp.schema import Invalid
 from tests.d20.keep import Keep
+from tests.plain.playing import check_example, check_forms
 from tests.table import START
 
 OWN = tomllib.loads("""
@@ -122,13 +121,11 @@ def test_a_new_npc_of_an_old_name_starts_clean():
 
 
 def test_the_form_covers_the_sheet():
-    fields = [field for group in Keep(**OWN).game.system.sheet_form() for field in group.fields]
-    assert {field.path[0] for field in fields} == D20Sheet.model_fields.keys() - {"name", "aliases", "player"}
+    system = Keep(**OWN).game.system
+    check_forms(system, without={"conditions", "skills"})
+    fields = [field for group in system.sheet_form() for field in group.fields]
     assert ("skills", "sailing") in [field.path for field in fields]
-    columns = [column for field in fields for column in field.columns]
-    assert {column.path[0] for column in columns} == Weapon.model_fields.keys()
-    for language in ("ru", "en"):
-        assert all(Wording(language).text(field.label) for field in fields + columns)
+    assert {column.path[0] for field in fields for column in field.columns} == Weapon.model_fields.keys()
 
 
 @pytest.mark.parametrize("language", ["ru", "en"])
@@ -163,12 +160,5 @@ def test_the_manual_lists_every_condition_and_its_own_rows_load():
     assert keep.gm("[check sailing as=Ash]", [18, 4]).rolls[0]["total"] == 5
 
 
-def test_both_languages_have_the_same_keys():
-    assert catalogue("d20", "ru").keys() == catalogue("d20", "en").keys()
-
-
 def test_the_example_plays_cleanly_and_awaits_a_player():
-    transcript = tomllib.loads((files("pbp.templates") / "examples" / "d20.toml").read_text(encoding="utf-8"))
-    summary = Replay(transcript).play().summary()
-    assert [post["errors"] + post["flags"] for post in summary["posts"]] == [[]] * len(transcript["posts"])
-    assert summary["stars"] == ["tobin"]
+    assert check_example("d20")["stars"] == ["tobin"]

@@ -1,10 +1,10 @@
 """Checks that hold for any system."""
 
-import random
 from unittest.mock import patch
 
 from pbp.blocks.wording import Wording
 from pbp.bot.replay import Replay
+from pbp.dice import SeededFaces
 from pbp.game.dispatch import vocabulary
 from pbp.game.records import CHARACTERS
 from tests.examples import transcript
@@ -16,12 +16,12 @@ def check_example(name):
     return summary
 
 
-def check_forms(system):
-    """The forms cover the models' keys, and every label is worded."""
+def check_forms(system, without=frozenset()):
+    """The forms cover the models' keys, `without` some options, and every label is worded."""
     groups = system.sheet_form()
     sheet = [field for group in groups for field in group.fields]
     assert {field.path[0] for field in sheet} == set(system.sheet_model.model_fields) - {"name", "aliases", "player"}
-    assert {field.path[0] for field in system.options_form()} == set(system.options_model.model_fields)
+    assert {field.path[0] for field in system.options_form()} == system.options_model.model_fields.keys() - without
     fields = [each for field in (*sheet, *system.options_form()) for each in (field, *field.columns)]
     texts = [text for field in fields for text in (field.label, field.placeholder, *(c.label for c in field.choices))]
     for language in ("ru", "en"):
@@ -47,7 +47,7 @@ def check_recipes(table, hero, language):
 def play_freely(table, posts, seed):
     """Post tags with seeded dice, and see that nothing crashes and no balance leaves its bounds."""
     hours, game = 0, table.game
-    with patch("pbp.bot.replay.SystemFaces", lambda: _SeededFaces(seed + len(game.state.entries))):
+    with patch("pbp.bot.replay.SystemFaces", lambda: SeededFaces(seed + len(game.state.entries))):
         for author, tags, thread, pause in posts:
             hours += pause + 1
             table.post(author, " ".join(f"[{tag}]" for tag in tags), None, hours=hours, thread=thread)
@@ -56,14 +56,6 @@ def play_freely(table, posts, seed):
                 for owner in game.state.all(CHARACTERS) if currency.personal else [""]:
                     balance, ceiling = game.balance(currency, owner), game.ceiling(currency, owner)
                     assert currency.low <= balance <= (balance if ceiling is None else ceiling), (tags, currency.key)
-
-
-class _SeededFaces:
-    def __init__(self, seed):
-        self._random = random.Random(seed)
-
-    def roll(self, sides):
-        return self._random.randint(1, sides)
 
 
 def _text(language, said):

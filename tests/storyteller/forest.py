@@ -1,6 +1,6 @@
 """The cast that the Storyteller tests play with."""
 
-from tests.table import Table
+from tests.quick import QuickTable
 
 FOREST = {
     "name": "Трое из леса",
@@ -47,8 +47,8 @@ FOREST = {
 }
 
 
-def forest(*extra, **settings):
-    return Table(FOREST, extra, **settings)
+def forest(*extra, table=QuickTable, **settings):
+    return table(FOREST | settings | {"characters": [*FOREST["characters"], *extra]})
 
 
 def dice(*pools):

@@ -92,7 +92,7 @@ def test_a_word_means_the_weapon_on_the_sheet(tag):
 
 def test_a_weapon_that_the_sheet_lacks_is_flagged():
     posted = forest().ok("mrak", "[атака Громилу коротким луком]", dice((0, 3)))
-    assert "the sheet has no short bow" in posted.flags[0]
+    assert "the sheet has no short bow" in posted.gm
 
 
 def test_a_neuri_soaks_a_spear_at_nine_and_his_leather_at_eight():

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.storyteller.forest import dice, forest, health, shapes
+from tests.table import Table
 
 
 def test_an_attack_on_a_hero_waits_and_offers_what_can_answer_it():
@@ -62,7 +63,7 @@ def test_an_order_that_cannot_be_followed_gives_way_to_else_or_to_no_defence():
 
 
 def test_else_answers_when_the_day_is_out():
-    table = forest()
+    table = forest(table=Table)
     table.ok("oleg", "[orders defend=ask else=dodge]")
     table.gm("[attack Oleg as=Bandit]")
     assert table.wait(23) == ""
@@ -91,7 +92,7 @@ def test_a_defence_after_the_action_is_resolved_and_flagged():
     table.ok("oleg", "[attack Thug]", dice((0, 3)))
     table.gm("[attack Oleg as=Bandit]")
     posted = table.ok("oleg", "[dodge]", dice((1, 4), (1, 3)))
-    assert "Oleg has already spent this turn’s action" in posted.flags[0]
+    assert "Oleg has already spent this turn’s action" in posted.gm
     assert "⚑" in posted.block
 
 

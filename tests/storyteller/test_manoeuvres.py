@@ -111,7 +111,7 @@ def test_who_is_held_goes_nowhere(held):
 
 
 def test_a_hold_that_was_broken_cannot_be_undone(held):
-    grapple = held.summary["posts"][-1]["entries"][0]
+    grapple = len(held.game.state.entries)
     held.gm("[reverse as=Thug]", dice((2, 2), (0, 5)))
     assert held.post("master", f"[undo #{grapple}]").errors == ["undo.rested_on"]
 
@@ -155,13 +155,13 @@ def test_a_bow_is_readied_before_every_shot():
     posted = table.ok("oleg", "[actions 2] [ready bow] [attack Thug]", dice((0, 1)))
     assert (shapes(posted), posted.flags) == ([(1, 6)], [])
     table.gm("[round]")
-    assert "no arrow was nocked" in table.ok("oleg", "[attack]", dice((0, 4))).flags[0]
+    assert "no arrow was nocked" in table.ok("oleg", "[attack]", dice((0, 4))).gm
 
 
 def test_a_fight_finds_only_the_first_weapon_drawn():
     table = forest()
     table.gm("[combat]")
-    assert "great axe was not readied" in table.ok("mrak", "[attack Thug axe]", dice((0, 6))).flags[0]
+    assert "great axe was not readied" in table.ok("mrak", "[attack Thug axe]", dice((0, 6))).gm
     table.gm("[round]")
     assert not table.ok("mrak", "[attack]", dice((0, 6))).flags
 

@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 
 from tests.plain.playing import play_freely
 from tests.storyteller.forest import FOREST, forest
+from tests.table import Table
 
 NAMES = [each["name"] for each in FOREST["characters"]]
 ACTIONS = [
@@ -38,4 +39,4 @@ options = st.fixed_dictionaries(
 @settings(derandomize=True, max_examples=10, deadline=None, database=None, phases=[Phase.generate])
 @given(options, st.lists(posts, min_size=5, max_size=8), st.integers(0, 999))
 def test_no_tag_crashes_and_health_stays_in_bounds(settings, posts, seed):
-    play_freely(forest(**settings), [("master", *post) for post in posts], seed)
+    play_freely(forest(table=Table, **settings), [("master", *post) for post in posts], seed)
