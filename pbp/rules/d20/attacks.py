@@ -17,7 +17,7 @@ from pbp.rules.d20.orders import Order
 from pbp.rules.d20.records import KILLING_BLOW
 from pbp.rules.d20.rolls import Draws, Hand, Roll
 from pbp.rules.d20.rows import Deed
-from pbp.rules.d20.sheet import D20Sheet, Weapon
+from pbp.rules.d20.sheet import D20Sheet, Weapon, weapon_names
 from pbp.tags.arguments import Arguments
 from pbp.tags.names import Names
 from pbp.tags.text import fold
@@ -60,7 +60,7 @@ def take(act: Act, arguments: Arguments) -> Attack:
     opportunity = arguments.flag(_OPPORTUNITY)
     order = _take_options(game, arguments)
 
-    weapons = Names("d20.kind.weapon", {at: [each.name, *each.aliases] for at, each in enumerate(sheet.weapons)})
+    weapons = weapon_names(sheet.weapons)
     target = arguments.name(game.names())
     if (index := arguments.name(weapons)) is not None:
         weapon = sheet.weapons[index]

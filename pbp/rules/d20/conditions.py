@@ -128,7 +128,7 @@ def _give(act: Act, creature: Creature, key: str, terms: Terms, level: int | Non
         magic.begin_concentration(act, creature, terms.source)
     elif key == rulebook.STABLE and rulebook.DYING in creature.held:
         dying.set_stable(act, name, stable=True)
-    elif key in (rulebook.BLOODIED, rulebook.DYING, rulebook.STABLE):
+    elif key in rulebook.FOLLOW_HP:
         raise Refusal("d20.follows_hp", condition=row.title, name=name)
     else:
         if row.again == rulebook.EXHAUSTED and _is_repeat(creature, key, terms):
@@ -154,7 +154,7 @@ def _take_away(act: Act, creature: Creature, key: str, source: str, level: int |
     if key in (rulebook.STABLE, rulebook.DYING) and key in creature.held and creature.snapshot.hp < 0:
         dying.set_stable(act, name, stable=key == rulebook.DYING)
         return True
-    if key in (rulebook.BLOODIED, rulebook.DYING, rulebook.STABLE):
+    if key in rulebook.FOLLOW_HP:
         raise Refusal("d20.follows_hp", condition=creature.rules.title(key), name=name)
     if not source and not (level and creature.rules.conditions[key].levels):
         return changes.remove(act, name, key)

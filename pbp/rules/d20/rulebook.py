@@ -23,6 +23,7 @@ DYING = "dying"
 EXHAUSTED = "exhausted"
 INCAPACITATED = "incapacitated"
 STABLE = "stable"
+FOLLOW_HP = (BLOODIED, DYING, STABLE)
 
 
 class Rulebook:

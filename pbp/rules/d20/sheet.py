@@ -1,5 +1,6 @@
 """The character sheet."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Annotated
 
@@ -12,6 +13,7 @@ from pbp.rules.d20 import traits
 from pbp.rules.d20.rows import Ability, Bonus, DamageType
 from pbp.rules.d20.rulebook import Rulebook
 from pbp.schema import BadValue, Name, NameList, Schema, keyed_by, named
+from pbp.tags.names import Names
 
 AVERAGE = 10
 BASE_AC = 10
@@ -44,6 +46,11 @@ class Weapon(Schema):
     @property
     def based_on(self) -> str:
         return self.ability or ("str" if self.kind == "melee" else "dex")
+
+
+def weapon_names(weapons: Sequence[Weapon]) -> Names[int]:
+    """Each weapon's place in the list, by its names."""
+    return Names("d20.kind.weapon", {at: [each.name, *each.aliases] for at, each in enumerate(weapons)})
 
 
 class D20Sheet(Sheet):

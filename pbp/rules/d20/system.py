@@ -9,7 +9,20 @@ from pbp.game.game import Game
 from pbp.game.records import Character
 from pbp.game.system import Command, Currency, System
 from pbp.phrase import Phrase, phrase
-from pbp.rules.d20 import attacks, changes, characters, checks, conditions, harm, magic, odds, orders, pages, rounds
+from pbp.rules.d20 import (
+    attacks,
+    changes,
+    characters,
+    checks,
+    conditions,
+    editing,
+    forms,
+    harm,
+    magic,
+    odds,
+    orders,
+    rounds,
+)
 from pbp.rules.d20.creatures import Creature
 from pbp.rules.d20.records import DECLINES, EXHAUSTION, HP, INITIATIVE, SPELLS
 from pbp.rules.d20.rulebook import D20Options
@@ -45,13 +58,13 @@ class D20(System):
         return {HP: sheet.hp}
 
     def check_sheet(self, sheet: D20Sheet) -> None:
-        characters.check(self.rules, sheet)
+        editing.check(self.rules, sheet)
 
     def describe(self, game: Game, character: Character) -> list[Phrase]:
         return characters.describe(game, character.name)
 
     def sheet_edits(self, game: Game, arguments: Arguments, sheet: D20Sheet | None) -> dict[str, Any]:
-        return characters.edits(self.rules, arguments, sheet)
+        return editing.edits(self.rules, arguments, sheet)
 
     def sheet_saved(self, act: Act, character: Character) -> None:
         changes.follow_up(act, character.name)
@@ -72,10 +85,10 @@ class D20(System):
         return checks.ask(self.rules, arguments)
 
     def sheet_form(self) -> Sequence[FieldGroup]:
-        return pages.sheet_form(self.rules)
+        return forms.sheet_form(self.rules)
 
     def recipes(self, game: Game, character: Character) -> Sequence[Recipe]:
-        return pages.recipes(game, character.name)
+        return forms.recipes(game, character.name)
 
     def can_act(self, game: Game, character: Character) -> bool:
         return Creature(game, character.name).can_act

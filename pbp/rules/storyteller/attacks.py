@@ -56,7 +56,7 @@ def _commit(act: Act, planned: Clash, manoeuvre: Manoeuvre) -> None:
             turns.bend(act, "prone", name=actor.name)
         if actor.holder:
             turns.bend(act, "held", name=actor.name)
-    if actor.is_hero and not act.person.is_gm and weapon.english not in actor.own_weapons:
+    if actor.lacks(weapon, act):
         turns.bend(act, "not_carried", weapon=weapon.title)
     elif not actor.has_ready(weapon, act.scene):
         turns.bend(act, "not_ready", weapon=weapon.title, bow=weapon.kind == "bow")

@@ -169,17 +169,12 @@ def _break_hold(act: Act, clash: Clash, own: Score, theirs: Score) -> None:
 def _seize(act: Act, clash: Clash) -> None:
     records.let_go(act, clash.attacker)
     act.put(HOLDS, clash.target, Hold(scene=act.scene, holder=clash.attacker))
-    _stop(act, clash.target)
+    records.stop(act, clash.target)
 
 
 def _knock_down(act: Act, name: str) -> None:
     act.put(PRONE, name, InScene(scene=act.scene))
-    _stop(act, name)
-
-
-def _stop(act: Act, name: str) -> None:
-    act.put(records.AIMS, name, None)
-    act.put(records.MOVING, name, None)
+    records.stop(act, name)
 
 
 _EFFECTS: dict[str, Callable[[Act, Clash, Score, Score], None]] = {

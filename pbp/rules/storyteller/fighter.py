@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from pbp.game import reactions
+from pbp.game.act import Act
 from pbp.game.commands.orders import ASK
 from pbp.game.game import Game
 from pbp.game.system import Currency
@@ -27,6 +28,12 @@ def health(game: Game) -> Currency:
 def table_traits(game: Game) -> traits.Traits:
     sheets = [game.sheet(each.name, StorytellerSheet) for each in game.characters()]
     return traits.Traits(rules(game).abilities, [name for sheet in sheets for name in sheet.abilities])
+
+
+def able_actor(act: Act) -> "Fighter":
+    actor = Fighter(act.game, act.actor().name)
+    actor.require_able()
+    return actor
 
 
 class Fighter:
@@ -127,6 +134,10 @@ class Fighter:
         if hands:
             return hands.weapon == weapon.english and hands.loaded
         return not self.game.scene(scene).round or (weapon == self.main_weapon and weapon.kind != "bow")
+
+    def lacks(self, weapon: gear.Weapon, act: Act) -> bool:
+        """Whether a player names a weapon that their hero has not got. The GM may hand anyone anything."""
+        return self.is_hero and not act.person.is_gm and weapon.english not in self.own_weapons
 
     def require_able(self) -> None:
         if self.is_down:

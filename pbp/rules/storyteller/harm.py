@@ -75,8 +75,7 @@ def wound(act: Act, name: str, levels: int, *, bypassed: bool = False, why: Phra
 def fall(act: Act, name: str) -> None:
     """One who can no longer act holds nobody, strikes nobody and is awaited for nothing."""
     records.let_go(act, name)
-    act.put(records.AIMS, name, None)
-    act.put(records.MOVING, name, None)
+    records.stop(act, name)
     reactions.drop(act, lambda waiting: name in (waiting.attacker, waiting.defender))
     stars.release(act, name)
 

@@ -6,20 +6,14 @@ from pbp.game.system import Command, Outcome
 from pbp.phrase import Refusal, phrase
 from pbp.rules.storyteller import checks, harm, planning, pools, records, telling, turns
 from pbp.rules.storyteller.checks import Check
-from pbp.rules.storyteller.fighter import Fighter
+from pbp.rules.storyteller.fighter import Fighter, able_actor
 from pbp.rules.storyteller.manoeuvres import PACE_NAMES, PACES, STANDING_UP
 from pbp.rules.storyteller.records import AIMS, DISARMED, HANDS, MOVING, PRONE, Aim, Hands, Moving
 from pbp.tags.arguments import Arguments
 
 
-def _able_actor(act: Act) -> Fighter:
-    actor = Fighter(act.game, act.actor().name)
-    actor.require_able()
-    return actor
-
-
 def _free_actor(act: Act) -> Fighter:
-    actor = _able_actor(act)
+    actor = able_actor(act)
     if actor.holder:
         raise Refusal("storyteller.no.held", name=actor.name, by=actor.holder)
     return actor
@@ -47,12 +41,12 @@ def _aim(act: Act, arguments: Arguments) -> None:
 
 
 def _ready(act: Act, arguments: Arguments) -> None:
-    actor = _able_actor(act)
+    actor = able_actor(act)
     weapon = planning.take_weapon(arguments, actor) or actor.main_weapon
     if weapon.kind == "unarmed":
         raise Refusal("tags.missing", kind=phrase("storyteller.kind.weapon"))
     actor.require_strength(weapon)
-    if actor.is_hero and not act.person.is_gm and weapon.english not in actor.own_weapons:
+    if actor.lacks(weapon, act):
         turns.bend(act, "not_carried", weapon=weapon.title)
     turns.spend(act, actor.name, keeps_aim=weapon.is_ranged)
     act.put(DISARMED, actor.name, None)
@@ -62,7 +56,7 @@ def _ready(act: Act, arguments: Arguments) -> None:
 
 def _stand(act: Act, arguments: Arguments) -> None:
     """It takes a roll only from one who means to do more in the same turn, or who names a difficulty."""
-    actor = _able_actor(act)
+    actor = able_actor(act)
     order = checks.take_options(arguments)
     if turns.left(act, actor.name) < 2 and order.difficulty is None:
         turns.spend(act, actor.name)
@@ -105,7 +99,7 @@ def _held_by(act: Act, arguments: Arguments, actor: Fighter) -> Fighter:
 
 
 def _squeeze(act: Act, arguments: Arguments) -> None:
-    actor = _able_actor(act)
+    actor = able_actor(act)
     held = _held_by(act, arguments, actor)
     turns.spend(act, actor.name)
     heading = phrase("storyteller.squeezes", name=actor.name, target=held.name)

@@ -9,7 +9,7 @@ from pbp.phrase import Refusal, phrase
 from pbp.rules.storyteller import checks, gear, harm, traits, turns
 from pbp.rules.storyteller.checks import Order
 from pbp.rules.storyteller.clash import HIT, REBOUND, STUMBLE, Clash
-from pbp.rules.storyteller.fighter import Fighter, rules
+from pbp.rules.storyteller.fighter import Fighter, able_actor, rules
 from pbp.rules.storyteller.manoeuvres import (
     ATTACK,
     CALLED_SHOT_STEP,
@@ -49,8 +49,7 @@ def _weapon_names(weapons: dict[str, gear.Weapon]) -> Names[str]:
 
 def clash(act: Act, arguments: Arguments, manoeuvre: Manoeuvre) -> Clash:
     """The initiator's side of it."""
-    actor = Fighter(act.game, act.actor().name)
-    actor.require_able()
+    actor = able_actor(act)
     order = checks.take_options(arguments)
     if manoeuvre.opposed == "hold":
         planned = _against_hold(act, arguments, manoeuvre, actor)

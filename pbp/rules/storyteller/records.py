@@ -80,6 +80,12 @@ def let_go(act: Act, holder: str) -> None:
             act.put(HOLDS, held, None)
 
 
+def stop(act: Act, name: str) -> None:
+    """One who is felled or seized neither aims nor runs any more."""
+    act.put(AIMS, name, None)
+    act.put(MOVING, name, None)
+
+
 def lose_aims_at(act: Act, target: str) -> list[str]:
     aiming = [name for name, aim in act.state.all(AIMS).items() if aim.target == target]
     for name in aiming:

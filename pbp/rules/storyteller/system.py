@@ -18,6 +18,7 @@ from pbp.rules.storyteller import (
     characters,
     checks,
     clash,
+    editing,
     forms,
     harm,
     mastering,
@@ -74,7 +75,7 @@ class Storyteller(System):
         return characters.describe(game, character.name)
 
     def sheet_edits(self, game: Game, arguments: Arguments, sheet: StorytellerSheet | None) -> dict[str, Any]:
-        return characters.edits(arguments, sheet, table_traits(game), self.options.health_levels)
+        return editing.edits(arguments, sheet, table_traits(game), self.options.health_levels)
 
     def adjustment(self, currency: Currency, owner: str, amount: int) -> Phrase | None:
         return phrase("storyteller.adjustment", name=owner, amount=amount) if amount else None

@@ -6,7 +6,7 @@ from pbp.game import budget, scenes
 from pbp.game.act import Act
 from pbp.game.system import Command
 from pbp.phrase import Refusal, phrase
-from pbp.rules.storyteller.fighter import Fighter, rules
+from pbp.rules.storyteller.fighter import able_actor, rules
 from pbp.rules.storyteller.pools import MOST_DICE, Pool, Term
 from pbp.rules.storyteller.records import AIMS, MOVING, TURNS, Turn
 from pbp.tags.arguments import Arguments
@@ -72,11 +72,10 @@ def bend(act: Act, rule: str, **arguments: Any) -> None:
 
 
 def _declare(act: Act, arguments: Arguments) -> None:
-    actor = Fighter(act.game, act.actor().name)
+    actor = able_actor(act)
     count = arguments.integer(low=1, high=MOST_ACTIONS)
     if count is None:
         raise Refusal("tags.missing", kind=phrase("storyteller.kind.actions"))
-    actor.require_able()
     turn = current(act, actor.name)
     if turn.spent:
         bend(act, "declared_late", name=actor.name)

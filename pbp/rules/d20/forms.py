@@ -82,7 +82,7 @@ def recipes(game: Game, name: str) -> list[Recipe]:
         found.insert(0, _recipe("attack", parts, odds=True))
     if rulebook.DYING in creature.held:
         found.insert(0, _recipe("death_save", []))
-    derived = (rulebook.BLOODIED, rulebook.DYING, rulebook.STABLE)
+    derived = rulebook.FOLLOW_HP
     held = [each.key for each in creature.snapshot.held if not each.secret and each.key not in derived]
     moves = [("-", key) for key in held] + [("+", key) for key in rules.conditions if key not in (*held, *derived)]
     signed = [phrase("d20.word.signed", sign=sign, condition=rules.title(key)) for sign, key in moves]
