@@ -102,6 +102,12 @@ def test_second_wind_leaves_the_harm():
     assert track(table, "Renzo", "resolve", "trauma", "fortune") == (8, 1, 2)
 
 
+def test_second_wind_needs_no_track_named_where_only_one_is_short():
+    table = game(renzo={"now": {"resolve": 2}})
+    table.ok("renzo", "[second wind]")
+    assert track(table, "Renzo", "resolve", "fortune") == (8, 2)
+
+
 def test_exploit_serves_one_attack():
     table = fight(bandit={"armor": 3}, momentum=2)
     table.ok("renzo", "[exploit Bandit press=1] [spend Press the Advantage]", [5, 6])
@@ -125,6 +131,13 @@ def test_clear(setup, words, difficulty, skill):
     posted = table.ok("renzo", f"[clear {words} bonus=1]", [5, 5, 5])
     assert (difficulties(posted), skill in posted.block) == ([difficulty], True)
     assert words.split()[0] not in table.character("Renzo")["conditions"]
+
+
+def test_clearing_another_heros_condition_needs_its_skill_named():
+    table = fight("[condition Renzo +burning]")
+    assert refusal(table, "valira", "[clear burning Renzo]") == "tags.missing"
+    table.ok("valira", "[clear burning Renzo Healing]", [5, 6])
+    assert track(table, "Renzo", "conditions") == ([],)
 
 
 def test_guard_comes_back_freely_or_against_the_longest_reach():

@@ -36,6 +36,19 @@ def test_damage(words, faces, after):
     assert track(table, "Bandit") == after
 
 
+def test_a_weapon_named_after_the_colon_is_not_swapped_for_the_last_one():
+    table = fight()
+    table.ok("renzo", "[attack Bandit sword]", MISS)
+    assert refusal(table, "renzo", "[attack Bandit: dagger]") == "conan.only_a_note"
+    assert refusal(table, "renzo", "[threaten Bandit: Flaming Brand]") == "conan.only_a_note"
+    assert table.ok("renzo", "[attack Bandit: sword]", MISS).rolls[0]["difficulty"] == 1
+
+
+def test_a_display_takes_the_skill_that_scores_more():
+    table = fight(renzo={"skills": {"melee": "1|0", "stealth": "1|1"}})
+    assert "Stealth" in table.ok("renzo", "[threaten Bandit Knife to the Throat]", MISS).block
+
+
 def test_any_damage_to_an_empty_track_is_harm():
     table = fight(bandit={"now": {"vigor": 0}})
     table.ok("renzo", "[attack Bandit sword] [attack]", [*HIT, 1, 3, 3, 3, 3, *HIT, 2, 3, 3, 3, 3])

@@ -75,6 +75,39 @@ def test_refused(tag, key):
     assert refusal(game(), "renzo", f"[{tag}]") == key
 
 
+@pytest.mark.parametrize(
+    "tag",
+    [
+        "бросок Воровство: сл2",
+        "roll Thievery: picking the lock, difficulty 2",
+        "roll Thievery D2: doom=1 to be sure",
+        "struggle Athletics D1 vs Bandit: D1",
+        "attack Bandit sword: D2 damage=2",
+        "odds Thievery: D3",
+    ],
+)
+def test_an_option_after_the_colon_is_refused_rather_than_passed_over(tag):
+    assert refusal(game(), "renzo", f"[{tag}]") == "conan.only_a_note"
+
+
+@pytest.mark.parametrize("note", ["D2", "the D4 lock is next", "fortune favours the bold", "doom=certain", "d20"])
+def test_any_other_free_text_is_a_caption(note):
+    posted = game().ok("renzo", f"[roll Thievery D2: {note}]", HIT)
+    assert posted.rolls[0]["difficulty"] == 2
+    assert f"“{note}”" in posted.block
+
+
+def test_the_russian_rules_own_names_are_keywords():
+    table = game()
+    table.ok("valira", "[помощь союзнику Renzo Убеждение]", [2])
+    assert table.ok("renzo", "[проверка навыка Воровство]", HIT).rolls[0]["successes"] == 4
+    table.ok("renzo", "[добровольный провал Атлетика сл3]")
+    table.gm("[одобрить] [тьма трата Особые способности NPC 1]")
+    table.ok("renzo", "[трата Совершить дополнительное Стандартное Действие]")
+    table.ok("renzo", "[трата Добавить в пул броска бонусные d20]")
+    assert (*pools(table), *track(table, "Renzo", "fortune")) == (3, 0, 2)
+
+
 def test_an_npc_pays_from_doom_and_earns_it():
     table = game(doom=2)
     posted = table.gm("[roll Melee momentum=1 as=Bandit]", [1, 5, 6])

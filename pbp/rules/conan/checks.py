@@ -163,8 +163,8 @@ ASSIST = Outcome("conan.assist", Assist, _settle_assist, restating.fix)
 FAILURE = RequestKind("conan.failure", _approve_failure)
 
 COMMANDS = (
-    Command("test", ("test", "check", "проверка"), test, rolls=True),
-    Command("assist", ("assist", "help", "помощь", "помогаю"), _assist, rolls=True),
+    Command("test", ("test", "check", "проверка", "проверка навыка"), test, rolls=True),
+    Command("assist", ("assist", "help", "помощь", "помогаю", "помощь союзнику"), _assist, rolls=True),
     Command("struggle", ("struggle", "состязание"), _struggle, rolls=True),
-    Command("fail", ("fail", "провал"), _fail),
+    Command("fail", ("fail", "voluntary failure", "провал", "добровольный провал"), _fail),
 )

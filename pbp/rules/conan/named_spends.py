@@ -2,6 +2,7 @@
 
 from pbp.game.act import Act
 from pbp.game.commands import common
+from pbp.game.system import Currency
 from pbp.phrase import Refusal
 from pbp.rules.conan import fighters, pools, turns
 from pbp.rules.conan.combat import harm
@@ -50,8 +51,15 @@ def _obstacle(act: Act, arguments: Arguments, purchase: Purchase) -> None:
     act.say("conan.hindered", name=name, steps=steps)
 
 
+def take_track(act: Act, arguments: Arguments, name: str) -> Currency:
+    """It may be left out where only one track is short."""
+    short = [each for each in pools.HARM_OF if act.game.balance(each, name) < (act.game.ceiling(each, name) or 0)]
+    return short[0] if len(short) == 1 and not arguments else arguments.require(TRACKS)
+
+
 def _second_wind(act: Act, arguments: Arguments, purchase: Purchase) -> None:
-    name, track = act.actor().name, arguments.require(TRACKS)
+    name = act.actor().name
+    track = take_track(act, arguments, name)
     fighters.require_alive(act.game, name)
     harm.build_on_earlier(act, name, track)
     if not act.set(track, act.game.ceiling(track, name) or 0, name):
@@ -91,13 +99,21 @@ SPENDS = (
     Spend("Improve Quality of Success", "Повысить качество успеха", MOMENTUM, 1, "at_least"),
     Spend("Increase Scope of Success", "Расширить зону действия успеха", MOMENTUM, 1, "at_least"),
     Spend("Reduce Time Required", "Уменьшить требуемое время", MOMENTUM, 1, "at_least", aliases=("Уменьшить время",)),
-    Spend("Bonus Die", "Бонусный кубик", FORTUNE, 1, "repeatable", effect=_fortune_die, aliases=("Fortune Die",)),
+    Spend(
+        "Bonus Die",
+        "Бонусный кубик",
+        FORTUNE,
+        1,
+        "repeatable",
+        effect=_fortune_die,
+        aliases=("Fortune Die", "Добавить в пул броска бонусные d20"),
+    ),
     Spend(
         "Extra Action",
         "Дополнительное действие",
         FORTUNE,
         effect=_extra_action,
-        aliases=("Дополнительное стандартное действие",),
+        aliases=("Дополнительное стандартное действие", "Совершить дополнительное стандартное действие"),
         once_a_round=True,
     ),
     SECOND_WIND,

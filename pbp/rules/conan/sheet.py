@@ -120,6 +120,10 @@ class ConanSheet(Sheet):
     def target(self, trait: str) -> int:
         return self.attribute(trait) + self.expertise(trait)
 
+    def aptitude(self, skill: str) -> int:
+        """The successes on all the faces of one d20, by which the better skill or roller is chosen."""
+        return min(self.target(skill), 19) + self.focus(skill)
+
     @property
     def max_vigor(self) -> int:
         return self.vigor or self.target("resistance")

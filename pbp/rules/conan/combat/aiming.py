@@ -92,6 +92,28 @@ def take_span(arguments: Arguments) -> Span:
     return Span(band=arguments.option(_RANGE, tables.RANGES))
 
 
+class _Manner(Record):
+    """The options that an attack has beside a test's."""
+
+    span: Span = Span()
+    more_dice: int = 0
+    rest: str | None = None
+    damage: int = 0
+    pierce: int = 0
+    unseen: bool = False
+
+
+def _take_manner(arguments: Arguments) -> _Manner:
+    return _Manner(
+        span=take_span(arguments),
+        more_dice=arguments.number(_MORE_DICE, high=20) or 0,
+        rest=arguments.option(_REST, _USES),
+        damage=arguments.number(_DAMAGE, high=20) or 0,
+        pierce=arguments.number(_PIERCE, high=20) or 0,
+        unseen=arguments.flag(_UNSEEN),
+    )
+
+
 def step(key: str, amount: int) -> Step:
     return Step(why=phrase(f"conanfight.step.{key}"), amount=amount)
 
@@ -100,10 +122,8 @@ def declare(
     act: Act, arguments: Arguments, kinds: Sequence[str], pace: turns.Pace, *, reacting: bool = False
 ) -> tuple[Attack, Test]:
     game, scene, attacker = act.game, act.scene, act.actor()
-    span, more = take_span(arguments), arguments.number(_MORE_DICE, high=20) or 0
-    rest, kills = arguments.option(_REST, _USES), arguments.number(_KILLS, high=99) if kinds == THREAT else None
-    damage, pierce = (arguments.number(keys, high=20) or 0 for keys in (_DAMAGE, _PIERCE))
-    unseen, order = arguments.flag(_UNSEEN), orders.take_options(arguments)
+    kills = arguments.number(_KILLS, high=99) if kinds == THREAT else None
+    manner, order = orders.take_before_note(arguments, _take_manner), orders.take_options(arguments)
     target, key = _take_names(act, arguments, attacker, kinds)
     if kinds == THREAT:
         arm = arms.display(game, scene, attacker.name, key, kills)
@@ -117,22 +137,22 @@ def declare(
         piercing = max(arm.qualities.get("piercing", 0), EXPLOIT_PIERCING)
         arm = arm.changed(qualities=arm.qualities | {"piercing": piercing})
     exploited = opening.dice if opening else 0
-    distance = span.distance(game, scene, attacker.name, target.name)
+    distance = manner.span.distance(game, scene, attacker.name, target.name)
     attack = Attack(
         attacker=attacker.name,
         target=target.name,
-        arm=arm.changed(dice=arm.dice + harm.sources(exploit=exploited, talent=more)),
+        arm=arm.changed(dice=arm.dice + harm.sources(exploit=exploited, talent=manner.more_dice)),
         order=order,
-        damage=damage,
-        pierce=pierce,
-        rest=rest,
-        unseen=unseen,
+        damage=manner.damage,
+        pierce=manner.pierce,
+        rest=manner.rest,
+        unseen=manner.unseen,
         mates=min(fighters.in_reserve(game, attacker.name), MAX_MATES) * fighters.sheet(game, attacker.name).squad,
         prone_bonus=PRONE_MOMENTUM * (fighters.has(game, target.name, "prone") and _is_close(arm, distance)),
         notes=_notes(game, scene, attacker.name, arm),
     )
     steps, dice = _circumstances(game, scene, attack, distance)
-    steps += [step("range", span.steps), *([] if reacting else turns.hurry(game, scene, attacker.name, pace))]
+    steps += [step("range", manner.span.steps), *([] if reacting else turns.hurry(game, scene, attacker.name, pace))]
     dice.append(step("exploit_dice", exploited))
     return attack, rolling.plan(game, scene, attacker, order, steps=steps, free_dice=dice)
 
@@ -154,9 +174,12 @@ def _take_names(act: Act, arguments: Arguments, attacker: Character, kinds: Sequ
         target = habit.target if habit and still_here and not arguments else arguments.require(game.names())
     if key is None and arguments and not traits.SKILLS.find(arguments.peek()):
         key = arguments.require(known)
-    if key is None and kinds == THREAT:
-        key = arms.DEFAULT_DISPLAY
-    return game.character(target), key or arms.usual_weapon(game, attacker.name, habit.weapon if habit else None, kinds)
+    if key is None:
+        last = habit.weapon if habit else None
+        key = arms.DEFAULT_DISPLAY if kinds == THREAT else arms.usual_weapon(game, attacker.name, last, kinds)
+        if known.find(arguments.note) not in (None, key):
+            raise Refusal("conan.only_a_note", text=arguments.note)
+    return game.character(target), key
 
 
 def _require_fair_target(

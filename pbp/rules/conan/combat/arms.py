@@ -74,7 +74,7 @@ def display(game: Game, scene: str, name: str, key: str, kills: int | None) -> A
         key=key,
         title=title,
         kind="threat",
-        skill=max(row.skills, key=sheet.target),
+        skill=max(row.skills, key=sheet.aptitude),
         dice=[dice, *bonus(sheet, "threat")],
         range=row.range,
         qualities=dict(map(quality, row.qualities)),

@@ -140,7 +140,7 @@ SPENDS = (
     Spend("Minor Inconvenience", "Мелкое неудобство", DOOM),
     Spend("Complication", "Осложнение", DOOM, 2, deal=partial(_injury, usual=2)),
     Spend("Serious Complication", "Серьёзное осложнение", DOOM, 4, "at_least", deal=partial(_injury, usual=4)),
-    Spend("Special Ability", "Особая способность", DOOM, 1, "at_least"),
+    Spend("Special Ability", "Особая способность", DOOM, 1, "at_least", aliases=("Особые способности NPC",)),
     SEIZE,
     REINFORCE,
     Spend("Dramatic Environment", "Драматическое окружение", DOOM, 1, "at_least", effect=_environment),

@@ -28,7 +28,7 @@ def _talent(act: Act, arguments: Arguments) -> None:
 def _free_test(act: Act, arguments: Arguments, talent: str) -> None:
     actor, skills = act.actor(), tables.TALENT_TABLE[talent].skills
     # Sorcery stands in for Lore only where the matter is sorcerous, so it has to be asked for.
-    usual = max((each for each in skills if each != "sorcery"), key=fighters.sheet(act.game, actor.name).target)
+    usual = max((each for each in skills if each != "sorcery"), key=fighters.sheet(act.game, actor.name).aptitude)
     order = orders.take_skill(arguments, orders.take_options(arguments), usual)
     if order.skill not in skills:
         raise Refusal("conanfight.talent_skills", skills=[traits.title(each) for each in skills])

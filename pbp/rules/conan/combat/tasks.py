@@ -10,7 +10,7 @@ from pbp.phrase import Phrase, Refusal, phrase
 from pbp.rules.conan import fighters, orders, pools, restating, rolling, tables, telling, traits, turns
 from pbp.rules.conan.combat import aiming, harm, zones
 from pbp.rules.conan.combat.aiming import OPENINGS, Opening
-from pbp.rules.conan.named_spends import TRACKS
+from pbp.rules.conan.named_spends import TRACKS, take_track
 from pbp.rules.conan.orders import Order
 from pbp.rules.conan.records import Condition
 from pbp.rules.conan.scoring import MAX_EXTRA_DICE, Rolled, Step
@@ -117,15 +117,9 @@ _EFFECTS = {
 }
 
 
-def _take_track(act: Act, arguments: Arguments, name: str) -> Currency:
-    """It may be left out where only one track is short."""
-    short = [each for each in pools.HARM_OF if act.game.balance(each, name) < (act.game.ceiling(each, name) or 0)]
-    return short[0] if len(short) == 1 and not arguments else arguments.require(TRACKS)
-
-
 def _recover(act: Act, arguments: Arguments) -> None:
     pace, order, actor = turns.take_pace(arguments), orders.take_options(arguments), act.actor()
-    track = _take_track(act, arguments, actor.name)
+    track = take_track(act, arguments, actor.name)
     mend(act, arguments, order, actor, track, turns.use(act, actor, "recover", "standard", pace))
 
 
@@ -136,7 +130,7 @@ def _treat(act: Act, arguments: Arguments) -> None:
     patient = common.character(act, arguments)
     if patient == actor:
         raise Refusal("conanfight.treats_self")
-    track = track or _take_track(act, arguments, patient.name)
+    track = track or take_track(act, arguments, patient.name)
     if track == pools.VIGOR:
         zones.require_near(game, act.scene, actor.name, patient.name)
     distance = span.distance(game, act.scene, actor.name, patient.name) or 0
@@ -191,7 +185,9 @@ def _clear(act: Act, arguments: Arguments) -> None:
         raise Refusal("conanfight.cannot_roll_about")
     zones.require_near(game, act.scene, actor.name, name)
     own_skill = "discipline" if key in tables.MENTAL_CONDITIONS else "resistance"
-    order = orders.take_skill(arguments, order, own_skill if name == actor.name else "animal_handling")
+    # The rules name no skill for clearing another person's condition, so for a hero the tag has to.
+    others_skill = None if game.character(name).is_hero else "animal_handling"
+    order = orders.take_skill(arguments, order, own_skill if name == actor.name else others_skill)
     steps = turns.use(act, actor, "clear", "standard" if on_ground else "minor", pace)
     steps.append(aiming.step("rolling_about", ROLLING_ABOUT * on_ground))
     attempt(act, order, max(CLEAR_DIFFICULTY, found.rating), steps, kind="clear", subject=name, what=key)
@@ -232,8 +228,8 @@ def _ambush(act: Act, arguments: Arguments) -> None:
         words.finish()
         if not side:
             raise Refusal("game.nobody_here")
-        targets = [fighters.sheet(game, each.name).target(order.skill or usual) for each in side]
-        leader = side[targets.index(max(targets))]
+        aptitudes = [fighters.sheet(game, each.name).aptitude(order.skill or usual) for each in side]
+        leader = side[aptitudes.index(max(aptitudes))]
         sides.append([each.name for each in side])
         plans.append((leader, order, rolling.plan(game, act.scene, leader, order, difficulty=0)))
         zones.involve(act, *side)
