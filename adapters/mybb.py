@@ -47,8 +47,9 @@ class MyBB(LocalTimeBoard):
         "notice": "#content .wrapper > table.tborder td.trow1:not(#posts_container *)",
         "title": ".navigation .active",
         "thread_link": '.post_head .float_right a[href], a[href^="printthread.php"]',
-        "page_links": ".pagination a",
-        "page_current": ".pagination_current",
+        # Once the forum's list of threads has a second page, a menu of those pages hangs in the breadcrumbs.
+        "page_links": ".pagination:not(.pagination_breadcrumb) a",
+        "page_current": ".pagination_current:not(.pagination_breadcrumb *)",
         "clock": "#current_time",
         "post": "div.post[id^=post_]",
         "hidden": ".deleted_post_hidden, .deleted_post, .unapproved_post",

@@ -7,6 +7,10 @@ from html import escape
 from .base import BOT, TITLE, FakeForum, as_json, html, render_bbcode
 
 HEAD = '<script src="/jscripts/general.js?ver=1827"></script><script>var my_post_key = "key1";</script>'
+FORUMS_PAGES = (
+    '<div class="pagination pagination_breadcrumb"><a href="forumdisplay.php?fid=3" class="pagination_current">1</a>'
+    '<a href="forumdisplay.php?fid=3&amp;page=2" class="pagination_page">2</a></div>'
+)
 
 
 class FakeMyBB(FakeForum):
@@ -63,7 +67,8 @@ class FakeMyBB(FakeForum):
             for n in range(1, pages + 1 if pages > 1 else 0)
         )
         return self.page(
-            f'<div class="navigation"><span class="active">{TITLE}</span></div><div class="pagination">{links}</div>'
+            f'<div class="navigation">{FORUMS_PAGES}<span class="active">{TITLE}</span></div>'
+            f'<div class="pagination">{links}</div>'
             + "".join(map(self.post, shown[(number - 1) * size : number * size]))
             + f'<a href="printthread.php?tid={self.thread}"></a>'
         )
