@@ -118,6 +118,7 @@ class Board(BoardReader):
 
 
 def unquoted(text: str | None) -> str | None:
-    """What a BBCode board's quote form wrapped."""
-    inner = re.fullmatch(r"\s*\[quote[^\n]*\]\r?\n(.*?)\r?\n\[/quote\]\s*", text or "", re.DOTALL)
+    """What a BBCode board's quote form wrapped. phpBB gives a short text no line of its own."""
+    opening = r"\[quote[^\n]*? (?:time|user_id|dateline)='?\d+'?\]"
+    inner = re.fullmatch(rf"\s*{opening}\r?\n?(.*?)\r?\n?\[/quote\]\s*", text or "", re.DOTALL)
     return inner[1] if inner else None

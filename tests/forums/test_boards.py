@@ -113,6 +113,16 @@ def test_phpbb_keeps_an_edit_made_while_our_form_was_open(serve):
     assert stored.text == "Бегу."
 
 
+@pytest.mark.parametrize("fake", [FakePhpBB, FakeMyBB, FakeSMF])
+@pytest.mark.parametrize("text", ["[b][roll 1d6][/b]", "[roll 1d6]\n[b]Бью.[/b]", "[quote=A time=5]\nЭй\n[/quote]"])
+def test_a_member_who_may_not_edit_still_gets_a_post_as_typed(serve, fake, text):
+    forum = serve(fake())
+    forum.moderator = False
+    forum.add("Alice", text)
+    bot = forum.adapter()
+    assert bot.source(forum.thread, last(bot, forum)) == Source(text, "bbcode")
+
+
 @pytest.mark.parametrize("fake", [FakePhpBB, FakeSMF])
 def test_a_post_made_while_our_form_was_open_does_not_bounce_the_reply(serve, fake):
     forum = serve(fake())

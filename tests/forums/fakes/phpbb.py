@@ -106,9 +106,9 @@ class FakePhpBB(FakeForum):
         if self.locked and not self.moderator:
             return self.notice("Эта тема закрыта.")
         if mode == "quote":
-            return self.form(
-                request, f"[quote={post.author} post_id={post.id} time=1 user_id=1]\n{post.text}\n[/quote]\n"
-            )
+            parts = [f"[quote={post.author} post_id={post.id} time=1 user_id={post.author_id}]", post.text, "[/quote]"]
+            is_short = len("".join(parts).encode()) <= 80 and "\n" not in post.text
+            return self.form(request, ("" if is_short else "\n").join(parts) + "\n\n")
         if post and not self.may_edit(post):
             return self.notice("Вы не можете редактировать сообщения в этом форуме.")
         if "post" not in request.form or "preview" in request.form:
