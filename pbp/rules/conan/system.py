@@ -27,6 +27,7 @@ from pbp.rules.conan import (
     tables,
 )
 from pbp.rules.conan.combat import (
+    ambush,
     attacks,
     battle,
     damage,
@@ -64,6 +65,7 @@ class Conan(System):
         ),
         *attacks.COMMANDS,
         *tasks.COMMANDS,
+        *ambush.COMMANDS,
         *movement.COMMANDS,
         *talents.COMMANDS,
         *damage.COMMANDS,
@@ -74,7 +76,7 @@ class Conan(System):
         *(adjustment_command(currency, keywords) for currency, keywords in _ADJUSTABLE.items()),
     )
     currencies = pools.CURRENCIES
-    outcomes = (checks.TEST, checks.STRUGGLE, checks.ASSIST, strikes.STRIKE, tasks.TASK, tasks.AMBUSH, damage.DEALT)
+    outcomes = (checks.TEST, checks.STRUGGLE, checks.ASSIST, strikes.STRIKE, tasks.TASK, ambush.AMBUSH, damage.DEALT)
     requests = (checks.FAILURE,)
     penalty = (pools.DOOM, 1)
 

@@ -1,4 +1,4 @@
-"""The tests that are actions of their own: Recover, Treat, Exploit, Clear and Regain Guard; and the ambush."""
+"""The tests that are actions of their own: Recover, Treat, Exploit, Clear and Regain Guard."""
 
 from typing import Any, Literal
 
@@ -6,13 +6,12 @@ from pbp.game.act import Act
 from pbp.game.commands import common
 from pbp.game.records import Character
 from pbp.game.system import Command, Currency, Outcome
-from pbp.phrase import Phrase, Refusal, phrase
+from pbp.phrase import Refusal, phrase
 from pbp.rules.conan import fighters, orders, pools, restating, rolling, tables, telling, traits, turns
 from pbp.rules.conan.combat import aiming, harm, zones
 from pbp.rules.conan.combat.aiming import OPENINGS, Opening
 from pbp.rules.conan.named_spends import TRACKS, take_track
 from pbp.rules.conan.orders import Order
-from pbp.rules.conan.records import Condition
 from pbp.rules.conan.scoring import MAX_EXTRA_DICE, Rolled, Step
 from pbp.tags.arguments import Arguments
 
@@ -211,52 +210,7 @@ def _guard(act: Act, arguments: Arguments) -> None:
         act.say("conanfight.guarded", name=name)
 
 
-class Ambush(Rolled):
-    sides: tuple[list[str], list[str]]
-
-
-def _ambush(act: Act, arguments: Arguments) -> None:
-    """The best of each side rolls for it."""
-    game, other = act.game, arguments.split(common.VERSUS)
-    if other is None:
-        raise Refusal("tags.missing", kind=phrase("conan.kind.opponent"))
-    sides, plans = [], []
-    for words, usual in ((arguments, "stealth"), (other, "observation")):
-        order = orders.take_options(words)
-        side = common.characters(act, words, game.party(act.scene))
-        order = orders.take_skill(words, order, usual)
-        words.finish()
-        if not side:
-            raise Refusal("game.nobody_here")
-        aptitudes = [fighters.sheet(game, each.name).aptitude(order.skill or usual) for each in side]
-        leader = side[aptitudes.index(max(aptitudes))]
-        sides.append([each.name for each in side])
-        plans.append((leader, order, rolling.plan(game, act.scene, leader, order, difficulty=0)))
-        zones.involve(act, *side)
-    if set(sides[0]) & set(sides[1]):
-        raise Refusal("conan.with_self")
-    ambush = Ambush(tests=rolling.make_both(act, plans), sides=(sides[0], sides[1]))
-    act.settle(AMBUSH, rolling.break_tie(act, ambush))
-
-
-def _settle_ambush(act: Act, ambush: Ambush) -> None:
-    hidden, watchers = ambush.sides
-    lines: list[Phrase] = [phrase("conanfight.ambush", hidden=hidden, watchers=watchers), *telling.struggle(ambush)]
-    telling.record(act, ambush)
-    if ambush.winner is not None:
-        surprised = watchers if ambush.winner == 0 else []
-        for name in ambush.sides[ambush.winner]:
-            turns.note(act, name, "surprise")
-        for name in surprised:
-            fighters.mark(act, name, "unguarded", Condition())
-        lines.append(phrase("conanfight.surprise", first=ambush.sides[ambush.winner], surprised=surprised))
-    act.lines[:0] = lines
-    winner = ambush.tests[ambush.winner or 0]
-    pools.bank(act, winner.actor, ambush.margin, hero=winner.hero)
-
-
 TASK = Outcome("conan.task", Task, _settle, restating.fix)
-AMBUSH = Outcome("conan.ambush", Ambush, _settle_ambush, restating.fix)
 
 COMMANDS = (
     Command("recover", ("recover", "восстановление"), _recover, rolls=True),
@@ -264,5 +218,4 @@ COMMANDS = (
     Command("exploit", ("exploit", "заметить слабину", "слабина"), exploit, rolls=True),
     Command("clear", ("clear", "снять состояние"), _clear, rolls=True),
     Command("guard", ("guard", "regain guard", "восстановить защиту"), _guard, rolls=True),
-    Command("ambush", ("ambush", "засада"), _ambush, gm_only=True, rolls=True),
 )
