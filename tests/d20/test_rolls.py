@@ -17,6 +17,10 @@ from tests.d20.keep import TOBIN, Keep
         ("check Stealth adv dis", [10], 15, None),
         ("check +2 Stealth -1 vs 16", [10], 16, True),
         ("check Stealth +1d4 -1к6", [10, 3, 6], 12, None),
+        ("check Stealth bonus=1d4", [10, 3], 18, None),
+        ("проверка Скрытность бонус = -2 Д15", [10], 13, False),
+        ("check Stealth bonus 2 D17", [10], 17, True),
+        ("attack Orc bonus=1d4", [5, 2], 12, False),
         ("check Sleight of Hand", [10], 13, None),
         ("проверка Ловкость рук", [10], 13, None),
         ("проверка Уход за животными", [10], 11, None),
@@ -74,6 +78,19 @@ def test_a_refusal_rolls_nothing(author, tag, reason):
     assert Keep().refusal(tag, author).errors == [reason]
 
 
+@pytest.mark.parametrize(
+    "tag",
+    [
+        "condition Mira +prone rounds=1d4",
+        "состояние Мире +ослаблена уровень=1д4",
+        "fear Mira +1d2",
+        "attack Mira axe d6",
+    ],
+)
+def test_dice_are_not_read_as_a_number_and_a_dc(tag):
+    assert Keep().refusal(f"{tag} as=Orc", "master").errors[0].startswith("tags.")
+
+
 def test_a_block_names_what_changed_the_roll_and_no_more():
     keep = Keep("[condition Mira +poisoned +sickened +flanked] [exhaustion Mira +2] [condition Orc +concealed]")
     assert keep.mira("[attack Orc rapier]", 18, 12, 4).block.splitlines() == [
@@ -115,6 +132,21 @@ def test_the_gm_calls_for_a_roll_once():
     assert keep.mira("[check Stealth]", 10).rolls[0]["difficulty"] == 20
     keep.gm("[ask Mira initiative adv]")
     assert keep.total("initiative", 3, 10) == 13
+
+
+@pytest.mark.parametrize(
+    ("tag", "total"),
+    [("roll", 13), ("roll +1", 14), ("roll -2", 11), ("check Stealth +1", 14), ("check Stealth -2", 13)],
+)
+def test_the_gms_modifier_counts_once_and_the_players_adds_to_it(tag, total):
+    assert Keep("[ask Mira Stealth DC15 -2]").total(tag, 10) == total
+
+
+def test_help_shows_the_games_own_tags():
+    shown = Keep().gm("[help]").block
+    assert "[ask NAME Stealth DC15]" in shown
+    assert "[fix #14 DC13]" in shown
+    assert "[roll Stealth DC15]" in Keep().refusal("roll").block
 
 
 def test_a_fix_keeps_the_faces_and_the_conditions_of_the_time():
@@ -184,6 +216,11 @@ def test_an_npcs_numbers_stay_with_the_gm():
     told = "".join([*(post.block for post in posts), *public])
     assert [number for number in ("41", "37", "43", "977", "972", "59") if number in told] == []
     assert "HP 972/977 · AC 41" in posts[1].gm
+
+
+def test_an_npcs_roll_shows_a_verdict_alone_or_else_its_whole_sum():
+    assert "(12) + ? → success" in Keep().gm("[check Athletics DC10 as=Orc]", [12]).block
+    assert "(12) + 3 → 15" in Keep().gm("[check Athletics as=Orc]", [12]).block
 
 
 def test_reported_dice_do_not_roll_the_targets_save():

@@ -168,6 +168,18 @@ def test_pools_come_go_and_change_hands_in_a_running_game():
     assert game.overview(game.character("Wren"))["grit"] == 2
 
 
+@pytest.mark.parametrize(
+    ("asked", "faces", "total"), [("2d6+2", [3, 4], 8), ("d20 adv", [3, 9], 8), ("3d10>=7", [7, 6, 9], 1)]
+)
+def test_a_modifier_adds_to_the_dice_that_the_gm_called_for(table, asked, faces, total):
+    table.gm(f"[ask Wren {asked}]")
+    assert table.ok("wren", "[roll −1]", faces).rolls[0]["total"] == total
+
+
+def test_help_shows_no_other_games_difficulty(table):
+    assert "D3" not in table.gm("[help]").block
+
+
 def test_the_example_plays():
     assert check_example("plain")["stars"] == ["wren"]
 

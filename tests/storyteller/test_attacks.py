@@ -186,3 +186,9 @@ def test_a_secret_attack_wounds_only_when_revealed():
     assert health(table, "Oleg") == 7
     table.gm("[reveal]")
     assert health(table, "Oleg") == 5
+
+
+def test_one_who_is_down_does_not_fall_again():
+    table = forest()
+    assert "out of the fight" in table.gm("[damage Thug 7]").block
+    assert "out of the fight" not in table.gm("[damage Thug 1]").block

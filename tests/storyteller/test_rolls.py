@@ -111,6 +111,22 @@ def test_naming_the_asked_traits_takes_the_asked_difficulty_and_others_leave_it_
     assert shapes(posted) == [(2, 6), (5, 8)]
 
 
+@pytest.mark.parametrize(
+    ("tag", "size"),
+    [("roll", 4), ("roll +1", 5), ("roll -2", 2), ("roll Dexterity+Melee+1", 5), ("roll Dexterity+Melee-2", 4)],
+)
+def test_the_gms_modifier_counts_once_and_the_players_adds_to_it(tag, size):
+    table = forest()
+    table.gm("[ask Mrak Dexterity+Melee -2]")
+    assert shapes(table.ok("mrak", f"[{tag}]", [5] * size)) == [(size, 6)]
+
+
+@pytest.mark.parametrize("tag", ["attack Thug bonus=2d10", "attack Thug +1d6", "roll Wits+d6", "встать штраф=1д4"])
+def test_dice_are_not_read_as_a_modifier_and_a_difficulty(tag):
+    (error,) = forest().post("mrak", f"[{tag}]").errors
+    assert error.startswith("tags.")
+
+
 def test_a_fix_keeps_the_faces():
     table = forest()
     table.ok("mrak", "[roll Dexterity]", [5, 6, 7])

@@ -63,7 +63,7 @@ def take(act: Act, arguments: Arguments, kind: Kind | None) -> tuple[Test, bool]
     asked = _asked(game, name)
     was_asked = asked is not None and kind in (None, asked.kind) and order.trait in ("", asked.trait) and not arguments
     if asked and was_asked:
-        order = order.over(asked)
+        order = order.answering(asked)
     order = orders.require_trait(arguments, rules, order)
     actor = Creature(game, name, order.ignore)
     actor.require(*_needs(rules, order))

@@ -25,7 +25,9 @@ KEYWORDS: dict[Kind, tuple[str, ...]] = {
 }
 """The more exact ones first: `[check concentration]` is no check, but a save."""
 
-DC = ("dc", "difficulty", "d", "кс", "сл", "сложность")
+DC = ("dc", "difficulty", "кс", "сл", "сложность")
+_DC_OF_A_TEST = (*DC, "d", "д")
+"""`D15` is a DC only beside a skill. Anywhere else it is a die, as in `rounds=1d4`."""
 AC = ("ac", "кз", "кд")
 IGNORE = ("ignore", "ignoring", "игнор", "игнорировать", "игнорируя", "не учитывать")
 REACTION = ("reaction", "реакция", "реакцией")
@@ -49,7 +51,7 @@ _SENSES = {
     "hearing": ("hearing", "by ear", "by hearing", "слух", "слухом", "на слух"),
 }
 _TERM = r"(?:\d*[dкд]\d+|\d+)"
-_MODIFIER = re.compile(rf"([+-]) ?({_TERM})(?!\w)")
+_MODIFIER = re.compile(rf"(?:(?<!\w)(?:{'|'.join(_BONUS)}) ?[=:]? ?|(?=[+-]))(?P<sign>[+-])? ?(?P<term>{_TERM})(?!\w)")
 _LEADING_OPTIONS = re.compile(rf"(?:(?:{'|'.join(_ADVANTAGE + _DISADVANTAGE)}|[+-]\d+)(?:,? |$))*")
 _MAX_BONUS = 999
 
@@ -83,6 +85,11 @@ class Order(Record):
         }
         return earlier.changed(**(given | sums))
 
+    def answering(self, asked: Self) -> Self:
+        """A player who copies out the GM's call, modifier and all, does not take that modifier twice."""
+        is_copy = self.trait and (self.bonus, self.dice) == (asked.bonus, asked.dice)
+        return (self.changed(bonus=0, dice="") if is_copy else self).over(asked)
+
     def title(self, rules: Rulebook) -> Phrase:
         return phrase(f"d20.title.{self.kind}", trait=rules.trait_title(self.trait) if self.trait else None)
 
@@ -99,12 +106,13 @@ def take_kind(arguments: Arguments) -> Kind | None:
 
 def take_modifiers(arguments: Arguments) -> Order:
     """What any d20 roll takes, but for `ignore=`, whose list could run on into a name that follows."""
-    bonus, extra = arguments.number(_BONUS, -_MAX_BONUS, _MAX_BONUS) or 0, ""
+    bonus, extra = 0, ""
     while found := arguments.pattern(_MODIFIER):
-        if found[2].isdecimal():
-            bonus += int(found[1] + found[2])
+        sign, term = found["sign"] or "+", found["term"]
+        if term.isdecimal():
+            bonus += int(sign + term)
         else:
-            extra += found[1] + dice.parse(found[2]).text
+            extra += sign + dice.parse(term).text
     if abs(bonus) > _MAX_BONUS:
         raise Refusal("tags.out_of_range", option=f"{bonus:+d}", low=-_MAX_BONUS, high=_MAX_BONUS)
     return Order(
@@ -127,7 +135,7 @@ def take_test(arguments: Arguments, rules: Rulebook, kind: Kind) -> Order:
     """A check or a save. Its trait is empty where the tag names none."""
     order = take_modifiers(arguments).changed(kind=kind)
     if kind not in ("initiative", "death_save"):
-        target = arguments.number(DC, high=999)
+        target = arguments.number(_DC_OF_A_TEST, high=999)
         order = order.changed(target=arguments.number(common.VERSUS, high=999) if target is None else target)
     if kind == "check":
         order = order.changed(sense=next((sense for sense, keys in _SENSES.items() if arguments.flag(keys)), ""))

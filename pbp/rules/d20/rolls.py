@@ -106,6 +106,11 @@ class Roll(Record):
         return self.total >= self.target if settled is None and self.target is not None else settled
 
     @property
+    def is_veiled(self) -> bool:
+        """An NPC's sum stays with the GM where a verdict can stand for it. A total would give it away."""
+        return not self.hero and self.success is not None
+
+    @property
     def critical(self) -> bool:
         return self.order.kind == "attack" and bool(self.success) and (self.face == D20 or self.has("critical"))
 
@@ -261,17 +266,17 @@ def shaping(roll: Roll) -> Phrase:
 
 
 def result(roll: Roll, verdict: Phrase | None = None) -> Phrase:
-    """The faces, the sum and what it came to. An NPC's sum is shown only where the total is the result."""
+    """The faces, the sum and what it came to."""
     if verdict is None and roll.success is not None:
         verdict = phrase("d20.verdict", success=roll.success)
     kept = roll.faces.index(roll.face) if roll.faces else None
     return phrase(
         "d20.result",
         faces=[phrase("d20.face", face=face, dropped=at != kept) for at, face in enumerate(roll.faces)],
-        bonuses=[bonus for bonus in roll.bonuses if bonus] if roll.hero else [],
-        veiled=not roll.hero,
+        bonuses=[] if roll.is_veiled else [bonus for bonus in roll.bonuses if bonus],
+        veiled=roll.is_veiled,
         extra=phrase("d20.extra", dice=roll.order.dice, faces=roll.extra_faces) if roll.extra_faces else None,
-        total=roll.total if roll.faces and (roll.hero or verdict is None) else None,
+        total=roll.total if roll.faces and not roll.is_veiled else None,
         verdict=verdict,
     )
 
@@ -279,7 +284,7 @@ def result(roll: Roll, verdict: Phrase | None = None) -> Phrase:
 def record(act: Act, roll: Roll, *, against_npc: bool = False) -> None:
     """Report the roll's numbers, and give the GM those that the block keeps back."""
     numbers = {"total": roll.total if roll.faces else None, "difficulty": roll.target, "success": roll.success}
-    private = against_npc or not roll.hero
+    private = against_npc or roll.is_veiled
     numbers |= {"critical": roll.critical or None, "private": private or None}
     act.report(roll.faces + roll.extra_faces, **{key: value for key, value in numbers.items() if value is not None})
     if private and roll.faces:

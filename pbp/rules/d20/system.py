@@ -38,6 +38,7 @@ class D20(System):
     sheet_model = D20Sheet
     options_model = D20Options
     usage = "d20.usage"
+    own_usages = ("roll", "odds", "ask", "fix", "npc", "set")
     commands = (
         *checks.COMMANDS,
         *attacks.COMMANDS,

@@ -1,5 +1,6 @@
 """The plain game as the core sees it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -19,13 +20,14 @@ from pbp.tags.names import closest
 
 _MAX = ("max", "макс")
 _NOTES = ("notes", "заметки")
+_MODIFIER = re.compile(r"[+-] ?\d+")
 
 
 class Plain(System):
     sheet_model = PlainSheet
     options_model = PlainOptions
     usage = "plain.usage"
-    own_usages = ("odds", "ask", "npc", "set")
+    own_usages = ("odds", "ask", "fix", "npc", "set")
 
     def __init__(self, options: PlainOptions) -> None:
         super().__init__(options)
@@ -90,16 +92,19 @@ class Plain(System):
         return {"dice": typed}, phrase("why.given", text=dice.parse(typed).text)
 
     def is_test(self, arguments: Arguments) -> bool:
-        """Only the bare `[roll]` that answers the GM's `[ask]`."""
-        return not arguments
+        """Only the `[roll]` or `[roll +1]` that answers the GM's `[ask]`."""
+        return not arguments or bool(_MODIFIER.fullmatch(arguments.peek()))
 
     def test(self, act: Act, arguments: Arguments) -> None:
         actor = act.actor_if_any()
         asked = act.state.get(ASKED, actor.name) if actor else None
-        if actor is None or asked is None:
+        notation = arguments.rest()
+        if actor and asked:
+            act.put(ASKED, actor.name, None)
+            notation = dice.parse(asked["dice"]).text + notation
+        if not notation:
             raise Refusal("tags.missing", kind=phrase("kind.dice"))
-        act.put(ASKED, actor.name, None)
-        roll_plain(act, asked["dice"])
+        roll_plain(act, notation)
 
     def odds(self, act: Act, arguments: Arguments) -> None:
         raise Refusal("tags.missing", kind=phrase("kind.dice"))

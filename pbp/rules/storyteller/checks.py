@@ -18,7 +18,9 @@ from pbp.tags.arguments import Arguments
 from pbp.tags.text import fold
 
 _NAMED_DIFFICULTY = ("diff", "difficulty", "сл", "сложность", "сложности", "против сложности", *common.VERSUS)
-DIFFICULTY = (*_NAMED_DIFFICULTY, "d", "д")
+_DIFFICULTY = (*_NAMED_DIFFICULTY, "d", "д")
+_DICE = re.compile(r"[\d=+-][dд]\d")
+"""The `d10` of `bonus=2d10` is no difficulty."""
 D10S = re.compile(r"(?<!\w)(\d{0,4})[dкд]10(?!\w)")
 DEFENCE_KEYS = ("defend", "defence", "defense", "защита", "самозащита")
 _BONUS = ("bonus", "бонус")
@@ -36,9 +38,19 @@ class Order(Record):
     difficulty: int | None = None
     bonus: int | None = None
 
+    @property
+    def is_bare(self) -> bool:
+        return not self.traits and self.dice is None
+
     def applied(self, pool: Pool) -> Pool:
         given = {"base": self.difficulty, "bonus": self.bonus}
         return pool.changed(**{key: value for key, value in given.items() if value is not None})
+
+    def answering(self, asked: "Order") -> "Order":
+        """The player's modifier adds to the GM's, unless they have only copied out the call."""
+        is_copy = not self.is_bare and self.bonus == asked.bonus
+        bonus = asked.bonus if is_copy or self.bonus is None else self.bonus + (asked.bonus or 0)
+        return asked.changed(**self.model_dump(exclude_defaults=True) | {"bonus": bonus})
 
     def title(self, known: Traits) -> Phrase:
         named = [bare_dice(self.dice).label] if self.dice is not None else [known.title(key) for key in self.traits]
@@ -60,7 +72,8 @@ def is_test(arguments: Arguments) -> bool:
 
 def take_options(arguments: Arguments) -> Order:
     """The difficulty, and the dice added or taken away: `bonus=2`, `penalty=1` or a bare `+2`."""
-    difficulty = arguments.number(DIFFICULTY, high=_HIGHEST_TYPED)
+    has_dice = _DICE.search(fold(arguments.peek()))
+    difficulty = arguments.number(_NAMED_DIFFICULTY if has_dice else _DIFFICULTY, high=_HIGHEST_TYPED)
     changes = []
     if (bonus := arguments.number(_BONUS, low=-MOST_DICE, high=MOST_DICE)) is not None:
         changes.append(bonus)
@@ -89,7 +102,7 @@ def take_order(arguments: Arguments, known: Traits) -> Order:
 
 
 def require_dice_named(order: Order) -> Order:
-    if not order.traits and order.dice is None:
+    if order.is_bare:
         raise Refusal("tags.missing", kind=phrase("storyteller.kind.trait"))
     return order
 
@@ -100,10 +113,9 @@ def plan(act: Act, arguments: Arguments) -> tuple[Pool, bool]:
     order = take_order(arguments, table_traits(act.game))
     arguments.finish()
     asked = Order.model_validate(act.state.get(ASKED, actor.name) or {}) if actor else Order()
-    is_bare = not order.traits and order.dice is None
-    was_asked = is_bare or (sorted(order.traits), order.dice) == (sorted(asked.traits), asked.dice)
+    was_asked = order.is_bare or (sorted(order.traits), order.dice) == (sorted(asked.traits), asked.dice)
     if was_asked:
-        order = asked.changed(**order.model_dump(exclude_defaults=True))
+        order = order.answering(asked)
     require_dice_named(order)
     if order.dice is not None:
         pool = Pool(who=actor.name if actor else act.person.name, terms=[bare_dice(order.dice)])

@@ -66,9 +66,9 @@ def inflict(act: Act, harm: Harm) -> None:
 
 def wound(act: Act, name: str, levels: int, *, bypassed: bool = False, why: Phrase | None = None) -> None:
     lost = -act.add(health(act.game), -levels, name, why)
-    victim = Fighter(act.game, name)
-    act.say("storyteller.wounded", name=name, levels=levels, down=victim.is_down, bypassed=bypassed)
-    if lost and victim.is_down:
+    falls = lost > 0 and Fighter(act.game, name).is_down
+    act.say("storyteller.wounded", name=name, levels=levels, down=falls, bypassed=bypassed)
+    if falls:
         fall(act, name)
 
 
