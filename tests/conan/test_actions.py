@@ -59,6 +59,12 @@ def test_each_way_to_a_second_standard_action(second, difficulty, left, fortune)
     assert (table.pools["momentum"], *track(table, "Renzo", "fortune")) == (left, fortune)
 
 
+def test_a_full_pool_is_not_told_of_a_refund_that_it_cannot_hold():
+    table = fight(momentum=6)
+    table.ok("renzo", "[attack Bandit sword] [spend Swift Action]", [1, 1, *BLANKS])
+    assert "back" not in table.ok("renzo", "[attack Bandit dagger]", MISS).block
+
+
 @pytest.mark.parametrize("spend", ["Swift Action", "Extra Action", "Confidence", "Withdraw"])
 def test_once_a_round(spend):
     table = fight(momentum=6)

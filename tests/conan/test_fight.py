@@ -252,3 +252,22 @@ def test_a_wound_set_by_hand_lets_the_next_of_a_group_step_up():
     table = Table()
     table.gm("[npc Wolf x3 minion] [set Wolf wounds=1]")
     assert (table.character("Wolf")["fallen"], table.character("Wolf")["wounds"]) == (1, 0)
+
+
+def test_a_second_target_in_the_same_group_keeps_its_injuries_when_it_steps_up():
+    table = fight("[npc Ogre x2 toughened vigor=12]", momentum=2)
+    table.ok("renzo", "[attack Ogre sword] [spend Secondary Target Ogre]", [*HIT, 2, 2, 2, 2, 1])
+    assert track(table, "Ogre", "vigor", "wounds", "standing") == (3, 1, 2)
+    table.gm("[damage Ogre 3]")
+    assert track(table, "Ogre", "vigor", "wounds", "standing") == (7, 1, 1)
+    table.gm("[undo] [undo] [damage Ogre 3]")
+    assert track(table, "Ogre", "vigor", "wounds", "standing") == (12, 0, 1)
+
+
+def test_a_second_target_struck_twice_falls_to_the_harm_of_both_blows():
+    table = fight("[npc Ogre x2 toughened vigor=30]", momentum=6)
+    blow = "[attack Ogre sword] [spend Secondary Target Ogre]", [*HIT, 2, 2, 2, 2, 1]
+    table.ok("renzo", *blow)
+    table.gm("[round] [set Ogre wounds=0]")
+    table.ok("renzo", *blow)
+    assert track(table, "Ogre", "vigor", "wounds", "standing") == (12, 1, 1)

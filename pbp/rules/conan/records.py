@@ -58,6 +58,8 @@ DEEDS = Table("conan.deeds", Deed, soft=True)
 ENVIRONMENTS = Table("conan.environments", Environment, soft=True)
 DROPPED = Table("conan.dropped", list[str], soft=True)
 """The weapons that a character has to pick up before using them."""
+BEHIND = Table("conan.behind", dict[str, int])
+"""What a group's next member has suffered as a second target: points lost by track, and Harm by kind."""
 
 
 def side_key(scene: str, *, heroes: bool) -> str:

@@ -77,7 +77,7 @@ def _reroll(act: Act, arguments: Arguments) -> None:
         # Rerolling a defence is no more the hero's turn than the defence was.
         act.turn = "reaction"
     rolling.require_rerolls(act.game, test, len(wanted) or 1)
-    act.secret |= entry.secret
+    act.secret = entry.secret
     chosen = _dice_showing(test, wanted, secret=entry.secret)
     possible = (rolled.with_test(index, each) for each in _possible_rerolls(test, chosen))
     rehearsal.require_each_would_stand(act, entry, outcome, possible)

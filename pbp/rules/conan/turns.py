@@ -94,8 +94,8 @@ def use(act: Act, actor: Character, what: str, cost: Cost, pace: Pace = None, de
         _buy_swift_action(act, actor, deed)
     elif deed.kind == "standard" and _unused(game, act.scene, name)[:1] == ["swift"] and _is_second_weapon(game, deed):
         why = phrase("conanfight.why.dual", name=name)
-        act.add(pools.MOMENTUM if actor.is_hero else pools.DOOM, SWIFT_PRICE - DUAL_PRICE, why=why)
-        act.say("conanfight.dual_refund", hero=actor.is_hero)
+        if act.add(pools.MOMENTUM if actor.is_hero else pools.DOOM, SWIFT_PRICE - DUAL_PRICE, why=why):
+            act.say("conanfight.dual_refund", hero=actor.is_hero)
     elif pace == "free":
         act.marks.append(phrase("conanfight.by_talent"))
     steps = hurry(game, act.scene, name, pace) if deed.kind == "standard" else []

@@ -9,7 +9,7 @@ from pbp.rules.conan import fighters, pools, traits, turns
 from pbp.rules.conan.combat import damage, doom_spends, harm, movement, zones
 from pbp.rules.conan.combat.aiming import HABITS, OPENINGS
 from pbp.rules.conan.combat.doom_spends import ARRIVALS
-from pbp.rules.conan.records import DROPPED, ENVIRONMENTS
+from pbp.rules.conan.records import BEHIND, DROPPED, ENVIRONMENTS
 from pbp.tags.arguments import Arguments
 
 _PASSING = ("burning", "prone", "unguarded", "braced")
@@ -122,6 +122,7 @@ def leave(act: Act, character: Character) -> None:
     act.put(OPENINGS, name, None)
     act.put(HABITS, name, None)
     act.put(DROPPED, name, None)
+    act.put(BEHIND, name, None)
     for key in _PASSING if character.is_hero else fighters.conditions(act.game, name):
         fighters.mark(act, name, key, None)
 

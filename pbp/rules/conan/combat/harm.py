@@ -1,5 +1,6 @@
 """Damage landing on a character: their Soak, their tracks, and what becomes of them."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from pbp.game import reactions, stars, undo
@@ -10,7 +11,7 @@ from pbp.phrase import Phrase, Refusal, phrase
 from pbp.rules.conan import fighters, pools, tables, telling, turns
 from pbp.rules.conan.combat import blows, zones
 from pbp.rules.conan.combat.blows import Damage, Soak, Throw
-from pbp.rules.conan.records import Condition
+from pbp.rules.conan.records import BEHIND, Condition
 from pbp.rules.conan.scoring import Step
 
 CONFIDENCE = "Confidence"
@@ -75,14 +76,13 @@ def land(act: Act, damage: Damage, soak: Soak, *, by: str = "", behind: bool = F
         act.report(soak.faces, total=soak.from_dice(cover), effects=cover.effects)
     if damage.faces or soak.fixed or soak.faces:
         act.lines.append(_working(damage, soak))
-    before = (game.ceiling(track, name) or 0) if behind else game.balance(track, name)
+    before = _left_behind(game, name, track) if behind else game.balance(track, name)
     through, harms = damage.through(throw, soak.amount), damage.harms(throw, soak.amount, before)
     if through and (through >= before or fighters.sheet(game, name).count > 1):
         build_on_earlier(act, name, track)
     was = fighters.fate(game, name)
     if behind:
-        fate = "felled" if len(harms) >= (fighters.felling_harm(game, name) or 0) else None
-        act.add(pools.FALLEN, int(bool(fate)), name)
+        fate = _hurt_behind(act, name, track, min(through, before), len(harms))
     else:
         act.add(track, -through, name)
         act.add(pools.HARM_OF[track], len(harms), name)
@@ -104,6 +104,20 @@ def land(act: Act, damage: Damage, soak: Soak, *, by: str = "", behind: bool = F
         notes=notes,
     )
     return fell
+
+
+def _left_behind(game: Game, name: str, track: Currency) -> int:
+    return max((game.ceiling(track, name) or 0) - (game.state.get(BEHIND, name) or {}).get(track.key, 0), 0)
+
+
+def _hurt_behind(act: Act, name: str, track: Currency, points: int, harms: int) -> str | None:
+    """Return the fate of a group's next member. One who stays up brings their injuries to the front with them."""
+    kind = pools.HARM_OF[track].key
+    suffered = Counter(act.state.get(BEHIND, name)) + Counter({track.key: points, kind: harms})
+    fell = suffered[kind] >= (fighters.felling_harm(act.game, name) or 0)
+    act.put(BEHIND, name, None if fell else dict(suffered) or None)
+    act.add(pools.FALLEN, int(fell), name)
+    return "felled" if fell else None
 
 
 def _working(damage: Damage, soak: Soak) -> Phrase:
@@ -159,15 +173,13 @@ def _fall(act: Act, name: str, track: Currency, killer: str) -> None:
 
 def step_up(act: Act, name: str) -> None:
     """If the member in front of a group is down, the next one takes their place."""
-    if fighters.fate(act.game, name) and fighters.in_reserve(act.game, name):
-        act.add(pools.FALLEN, 1, name)
-        refresh(act, name)
-
-
-def refresh(act: Act, name: str) -> None:
+    if not (fighters.fate(act.game, name) and fighters.in_reserve(act.game, name)):
+        return
+    act.add(pools.FALLEN, 1, name)
     for track, harm in pools.HARM_OF.items():
-        act.set(track, act.game.ceiling(track, name) or 0, name)
-        act.set(harm, 0, name)
+        act.set(track, _left_behind(act.game, name, track), name)
+        act.set(harm, (act.state.get(BEHIND, name) or {}).get(harm.key, 0), name)
+    act.put(BEHIND, name, None)
     fighters.mark(act, name, "burning", None)
 
 
