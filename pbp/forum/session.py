@@ -13,6 +13,7 @@ from pbp.forum.answer import Answer
 from pbp.forum.contract import Account
 from pbp.forum.errors import FateUnknown, ForumError
 from pbp.forum.transport import Broken, Http
+from pbp.phrase import Phrase
 
 # Never put a version here: phpBB and SMF drop a login whose agent changes. Nor the word "bot": MyBB and phpBB
 # keep lists of search engines, matched by agent, and show those a reduced page.
@@ -23,7 +24,7 @@ LONGEST_SLEEP = 5.0
 FIRST_BACK_OFF = 2.0
 LONGEST_BACK_OFF = 900.0
 LONGEST_RETRY_AFTER = 86_400.0
-BUSY = frozenset({429, 502, 503, 504})
+BUSY = frozenset({502, 503, 504})
 
 
 @dataclass(frozen=True)
@@ -54,15 +55,16 @@ class Session:
         self.cookies = self._http.cookies
         self._last_answer = -math.inf
         self._rest_until = -math.inf
+        self._rest_reason: Phrase | None = None
         self._failures = 0
 
     def get(self, path: str, params: Any = None, *, follow: bool = True) -> Answer:
         """`path` is relative to the forum's address, or a whole address on the same host."""
-        answer = self.request("GET", path, params=params)
-        for _ in range(MAX_REDIRECTS):
+        for _ in range(MAX_REDIRECTS + 1):
+            answer = self.request("GET", path, params=params)
             if not (follow and answer.location):
                 return answer
-            answer = self.request("GET", answer.location)
+            path, params = answer.location, None
         raise ForumError("forum.redirect_loop")
 
     def write(self, method: str, path: str, *, gap: float = 0.0, **content: Any) -> Answer:
@@ -78,7 +80,7 @@ class Session:
             response, body = self._http.exchange(method, url, seconds=self.seconds, size=self.size, **content)
         except Broken as broken:
             kind = FateUnknown if writes and broken.sent else ForumError
-            raise kind("forum.no_answer", cause=broken.cause, retry_after=self._back_off()) from None
+            raise self._backed_off(kind("forum.no_answer", cause=broken.cause)) from None
         finally:
             self._last_answer = self.timing.monotonic()
         sent_at = _http_date(response.headers.get("Date", "")) or self.timing.now()
@@ -107,30 +109,33 @@ class Session:
         now = self.timing.monotonic()
         if self._rest_until - now > LONGEST_SLEEP:
             left = math.ceil(self._rest_until - now)
-            raise ForumError("forum.resting", seconds=left, retry_after=left)
+            # Most polls of a broken forum end here, and the GM must still be shown what is broken.
+            reason = dict(self._rest_reason or {"say": "forum.resting", "seconds": left})
+            raise ForumError(reason.pop("say"), retry_after=left, **reason)
         pause = max(self._rest_until, self._last_answer + gap) - now
         if pause > 0:
             self.timing.sleep(pause)
 
-    def _back_off(self, asked: float | None = None) -> float:
+    def _backed_off(self, error: ForumError, asked: float | None = None) -> ForumError:
         self._failures += 1
         doubled = min(FIRST_BACK_OFF * 2.0 ** min(self._failures - 1, 20), LONGEST_BACK_OFF)
-        seconds = doubled if asked is None else asked
-        self.rest(seconds)
-        return seconds
+        error.retry_after = doubled if asked is None else asked
+        self._rest_reason = error.reason
+        self.rest(error.retry_after)
+        return error
 
     def _raise_for_status(self, answer: Answer, sent_at: datetime) -> None:
         if answer.headers.get("cf-mitigated") == "challenge":
-            raise ForumError("forum.challenge", retry_after=self._back_off())
-        # A 500 belongs to one page, and must not make the forum's other threads wait.
-        wait = self._back_off(_retry_after(answer.headers, sent_at)) if answer.status in BUSY else None
-        if wait is None:
-            self._failures = 0
+            raise self._backed_off(ForumError("forum.challenge"))
         if answer.status == 429:
-            raise ForumError("forum.too_many_requests", retry_after=wait)
+            raise self._backed_off(ForumError("forum.too_many_requests"), _retry_after(answer.headers, sent_at))
+        down = (FateUnknown if answer.wrote else ForumError)("forum.unavailable", status=answer.status)
+        if answer.status in BUSY:
+            raise self._backed_off(down, _retry_after(answer.headers, sent_at))
+        self._failures, self._rest_reason = 0, None
+        # A 500 belongs to one page, and must not make the forum's other threads wait.
         if answer.status >= 500:
-            kind = FateUnknown if answer.wrote else ForumError
-            raise kind("forum.unavailable", status=answer.status, retry_after=wait)
+            raise down
 
 
 def _origin(url: str) -> tuple[str, str, int] | None:

@@ -13,7 +13,7 @@ from pbp.forum.errors import FateUnknown, ForumError
 from pbp.forum.forms import Form
 from pbp.forum.session import Session
 
-from .fakes.base import Clock, FakeForum, html, redirect
+from .fakes.base import LOST, Clock, FakeForum, html, redirect
 from .support import failure
 
 
@@ -65,6 +65,16 @@ def test_back_off_doubles_up_to_a_limit_and_ends_with_a_good_answer(serve):
     assert waits == [2, 4, 8, 16, 32, 64, 128, 256, 512, 900, 900]
     forum.session.get("a")
     assert failure(ForumError, forum.session.get, "a").retry_after == 2
+
+
+@pytest.mark.parametrize("answer", [html("", 403, **{"cf-mitigated": "challenge"}), html("", 503), LOST])
+def test_a_request_held_back_gives_the_reason_and_is_surely_not_stored(serve, answer):
+    forum = serve(Scripted(*[answer] * 3))
+    for _ in range(3):
+        with pytest.raises(ForumError) as sent:
+            forum.session.write("POST", "a")
+    held_back = failure(ForumError, forum.session.write, "POST", "a")
+    assert (held_back.reason, held_back.retry_after, len(forum.requests)) == (sent.value.reason, 8, 3)
 
 
 def test_one_broken_page_does_not_hold_up_the_others(serve):
