@@ -12,6 +12,8 @@ T = TypeVar("T")
 
 LONGEST_QUOTATION = 300
 SMALLEST_LENGTH_LIMIT = 500
+LOGIN_PAUSE = 900.0
+"""Seconds between logins, once two in a row were accepted and not kept."""
 
 
 class LoginLapsed(Exception):
@@ -25,10 +27,11 @@ class WebAdapter(Adapter):
     def __init__(self, account: Account, timing: Timing | None = None) -> None:
         super().__init__(account)
         self.session = Session(account, timing)
-        self._logged_in = False
+        self._last_login: float | None = None
+        self._logins_not_kept = 0
         self._refusal: LoginRefused | None = None
         if limit := str(account.options.get("max_length", "")):
-            if not limit.isdecimal() or int(limit) < 500:
+            if not limit.isdecimal() or int(limit) < SMALLEST_LENGTH_LIMIT:
                 raise ForumError("forum.bad_max_length", value=limit)
             self.max_length = int(limit)
 
@@ -47,23 +50,33 @@ class WebAdapter(Adapter):
         if self._refusal:
             raise self._refusal.with_traceback(None)
         try:
-            if self._logged_in:
-                try:
-                    return action()
-                except LoginLapsed:
-                    self._logged_in = False
-            if not self.is_guest:
-                self.log_in()
-                self._logged_in = True
-            return action()
+            return action() if self.is_guest else self._as_account(action)
         except LoginLapsed:
-            self._logged_in = False
             if self.is_guest:
                 raise NotAllowed("forum.needs_account") from None
-            raise ForumError("forum.login_not_kept", retry_after=900) from None
+            raise ForumError("forum.login_not_kept", retry_after=LOGIN_PAUSE) from None
         except LoginRefused as refusal:
             self._refusal = refusal
             raise
+
+    def _as_account(self, action: Callable[[], T]) -> T:
+        now = self.session.timing.monotonic
+        if self._last_login is not None:
+            try:
+                return action()
+            except LoginLapsed:
+                if self._logins_not_kept > 1 and now() < self._last_login + LOGIN_PAUSE:
+                    raise
+        self._last_login = None
+        self.log_in()
+        self._last_login = now()
+        try:
+            result = action()
+        except LoginLapsed:
+            self._logins_not_kept += 1
+            raise
+        self._logins_not_kept = 0
+        return result
 
     def check_writable(self, text: str) -> None:
         """Refuse, without a request, what the forum is sure to refuse."""

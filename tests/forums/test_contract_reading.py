@@ -238,6 +238,18 @@ def test_a_login_that_never_holds_is_a_failed_read(forum, bot):
     assert len(forum.passwords_tried) == 1
 
 
+def test_a_login_that_never_holds_is_not_repeated_at_every_poll(forum, bot):
+    needs(forum, "login")
+    forum.interrupt = lambda _request: forum.lapse()
+    for _ in range(8):
+        assert failure(ForumError, bot.read, forum.thread, None).reason == {"say": "forum.login_not_kept"}
+        forum.clock.advance(60)
+    assert len(forum.passwords_tried) == 2
+    forum.interrupt = None
+    forum.clock.advance(900)
+    assert bot.read(forum.thread, None).posts
+
+
 def test_a_wrong_password_is_sent_once_and_told_to_nobody(forum, caplog):
     caplog.set_level(logging.DEBUG)
     bot = forum.adapter(password="wrong-" + PASSWORD)
