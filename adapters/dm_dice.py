@@ -3,12 +3,17 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 Dice = tuple[tuple[int, int], ...]
 
 _HEADING = re.compile(r"Результаты бросков:?|Показать все броски")
 _OLDER = re.compile(r"Результат броска (?P<formula>[^:]{1,200}): ?(?P<result>.*?)(?: [-–—] [\"«“].*)?")
-_NEWER = re.compile(r"(?P<number>[0-9]{1,4})(?P<by_hand>\*?)\) (?P<formula>[^:]{1,200}): ?(?P<result>[^#]*)(?:#.*)?")
+# The comment comes right after the list, and may be a numbered list too: so the formula must name a die.
+_NEWER = re.compile(
+    r"(?P<number>[0-9]{1,4})(?P<by_hand>\*?)\) (?=[-+( 0-9]{0,20}(?i:[DД][0-9FФ]))"
+    r"(?P<formula>[^:]{1,200}): ?(?P<result>[^#]*)(?:#.*)?"
+)
 _TERM = re.compile(
     r"(?P<sign>[-+]?)(?:(?P<count>[0-9]{0,3})[DД](?P<sides>[1-9][0-9]{0,6})(?P<explodes>[EЕ]|!(?!=))?"
     r"(?P<test>(?:[<>!]?=|[<>])[0-9]{1,9})?|(?P<constant>[0-9]{1,9}))"
@@ -44,7 +49,8 @@ def separate(lines: Sequence[str]) -> Rolls:
     if rolls is None or places[0] == 0 or places[-1] - places[0] != len(places) - 1:
         return Rolls(words, doubt="dm.typed_dice")
     faces = [None if roll.groupdict().get("by_hand") else _faces(roll["formula"], roll["result"]) for roll in rolls]
-    dice = tuple(die for each in faces for die in each or ())
+    # Tags take faces in order, so those after a skipped line would go to the tag that the skipped line was for.
+    dice = tuple(die for each in takewhile(lambda each: each is not None, faces) for die in each or ())
     return Rolls(words, dice, "dm.unclear_dice" if None in faces else None)
 
 
