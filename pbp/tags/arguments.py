@@ -20,6 +20,7 @@ Keys = Sequence[str]
 
 MAX_NUMBER = 1_000_000
 QUOTES = "\"«»“”„'‘‹›"
+SIDES = re.compile(r"[dкдDКД][\d%]")
 _TOKEN = re.compile(rf"{WORD}|\d+|\S")
 _LABEL = re.compile(r"(?:^| )#(?: |(?=\D))")
 _NOTE = re.compile(r":(?: |$)")
@@ -230,7 +231,8 @@ class Arguments:
     def _integer(self, at: int) -> tuple[int, int] | None:
         signed = self._word(at) in ("+", "-")
         digits = self._word(at + signed)
-        if not digits.isdecimal():
+        # The 2 of "2d6" is no number: taken for one, it would leave "d6" to pass for a name or a difficulty.
+        if not digits.isdecimal() or SIDES.match(self._text, self._tokens[at + signed].end):
             return None
         return -int(digits) if self._word(at) == "-" else int(digits), at + signed + 1
 

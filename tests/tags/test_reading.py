@@ -89,6 +89,15 @@ def test_a_refused_tag_rolls_nothing(text, error):
     assert len(posted.block.splitlines()) == 1
 
 
+@pytest.mark.parametrize(
+    "text", ["[doom +1d4]", "[тьма +12к6]", "[npc Guard vigor=2d6]", "[непись Страж живучесть=1К%]", "[scene doom=1d4]"]
+)
+def test_dice_are_not_taken_for_the_number_that_they_begin_with(text):
+    table = Table()
+    posted = table.post("master", text)
+    assert (len(posted.errors), table.pools["doom"], len(table.summary["characters"])) == (1, 0, 3)
+
+
 def test_a_near_miss_gets_a_tag_that_works_when_copied():
     table = Table()
     block = table.post("renzo", "[бросок Варовсво сл2 # кошель]").block

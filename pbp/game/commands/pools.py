@@ -6,9 +6,9 @@ from pbp.game.act import Act
 from pbp.game.commands import common
 from pbp.game.system import Command, Currency
 from pbp.phrase import Phrase, Refusal, phrase
-from pbp.tags.arguments import MAX_NUMBER, Arguments
+from pbp.tags.arguments import MAX_NUMBER, SIDES, Arguments
 
-_AMOUNT = re.compile(r"(?P<sign>[-+]|= ?-?) ?(?P<size>\d+)")
+_AMOUNT = re.compile(rf"(?P<sign>[-+]|= ?-?) ?(?P<size>\d++)(?!{SIDES.pattern})")
 
 
 def adjust(act: Act, arguments: Arguments, currency: Currency) -> None:

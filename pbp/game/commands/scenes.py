@@ -29,9 +29,8 @@ def _title(act: Act, arguments: Arguments) -> str:
 
 
 def _star_party(act: Act) -> None:
-    party = act.game.party(act.scene)
-    stars.give(act, party, act.scene)
-    if not party:
+    stars.give(act, act.game.party(act.scene), act.scene)
+    if not any(each.is_hero for each in act.game.present(act.scene)):
         act.say("scenes.empty")
 
 
