@@ -15,7 +15,7 @@ from pbp.rules.d20.rulebook import Rulebook
 from pbp.rules.d20.sheet import Weapon
 from pbp.schema import Invalid
 from tests.d20.keep import Keep
-from tests.plain.playing import check_example, check_forms
+from tests.systems import check_example, check_forms
 from tests.table import START
 
 OWN = tomllib.loads("""

@@ -9,7 +9,7 @@ from pbp.game.act import Occasion
 from pbp.game.dispatch import run_text
 from pbp.schema import Invalid
 from pbp.store.database import Database
-from tests.plain.playing import check_example, check_forms, check_recipes, play_freely
+from tests.systems import check_example, check_forms, check_recipes, play_freely
 from tests.table import START, Table
 
 ALARM = {"name": "Alarm", "aliases": ["Тревога"], "max": 6, "late": 2}

@@ -1,7 +1,7 @@
 import pytest
 
-from tests.plain.playing import check_example, check_forms, check_recipes
 from tests.storyteller.forest import dice, forest
+from tests.systems import check_example, check_forms, check_recipes
 
 
 def test_the_example_plays():

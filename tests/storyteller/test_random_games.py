@@ -1,8 +1,8 @@
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
-from tests.plain.playing import play_freely
 from tests.storyteller.forest import FOREST, forest
+from tests.systems import play_freely
 from tests.table import Table
 
 NAMES = [each["name"] for each in FOREST["characters"]]
