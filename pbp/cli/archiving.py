@@ -1,6 +1,5 @@
 """`pbp export`, `pbp backup` and `pbp restore`."""
 
-import re
 from pathlib import Path
 
 import click
@@ -11,7 +10,7 @@ from pbp.blocks.wording import Wording
 from pbp.bot.campaign import Campaign
 from pbp.bot.shift import wall_clock
 from pbp.cli.common import campaign_option, chosen, config_option, explained
-from pbp.cli.viewing import stored_campaigns
+from pbp.cli.stored import stored_campaigns
 from pbp.config import Config
 from pbp.phrase import phrase
 from pbp.schema import Invalid
@@ -40,6 +39,8 @@ def export(
     """Write the ledger to FILE (- for the screen): CSV for a spreadsheet, or JSON."""
     with explained(path):
         campaign = _only(configuration.load(path), name)
+        if file and file.suffix.lower() in (".xlsx", ".xls", ".ods"):
+            raise Invalid(phrase("cli.not_a_workbook", path=str(file.with_suffix(".csv"))))
         kind = kind or ("json" if file and file.suffix.lower() == ".json" else "csv")
         with campaign.reading():
             if kind == "json":
@@ -100,8 +101,7 @@ def _only(config: Config, name: str | None) -> Campaign:
 
 
 def _default_name(campaign: Campaign, ending: str) -> Path:
-    stem = re.sub(r"\W+", "-", campaign.config.key).strip("-")[:60] or "campaign"
-    return Path(f"{stem}-{wall_clock().astimezone(campaign.wording.zone):%Y-%m-%d-%H%M%S}{ending}")
+    return Path(f"{campaign.config.file_stem}-{wall_clock().astimezone(campaign.wording.zone):%Y-%m-%d-%H%M%S}{ending}")
 
 
 def _write(file: Path, data: bytes, force: bool, mode: int) -> bool:

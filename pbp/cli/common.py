@@ -15,6 +15,7 @@ from pbp.phrase import phrase
 from pbp.schema import Invalid
 from pbp.store.database import StoreError
 from pbp.tags.names import closest
+from pbp.tags.text import fold
 
 BAD_INPUT = 2
 
@@ -58,6 +59,7 @@ def chosen(config: Config, name: str | None) -> list[CampaignConfig]:
     if not config.campaigns:
         raise Invalid(phrase("config.no_campaigns"))
     found = [each for each in config.campaigns if name in (None, each.key, each.settings.name)]
+    found = found or [each for each in config.campaigns if fold(each.settings.name) == fold(name or "")]
     if not found:
         names = [each.settings.name for each in config.campaigns]
         cause = phrase("config.choice", choices=names, suggestion=closest(name or "", names))

@@ -7,7 +7,7 @@ import click
 from pbp import config as configuration
 from pbp.bot.shift import wall_clock
 from pbp.cli.common import campaign_option, config_option, explained
-from pbp.cli.viewing import stored_campaigns
+from pbp.cli.stored import stored_campaigns
 from pbp.phrase import Refusal
 from pbp.schema import Invalid
 

@@ -16,7 +16,7 @@ from pbp.forum.errors import ForumError
 from pbp.forum.registry import adapter_names
 from pbp.game.forms import Field
 from pbp.game.settings import zone_name
-from pbp.game.system import System, system_class, system_names
+from pbp.game.system import System, system_class
 from pbp.markup import Markup
 from pbp.phrase import Phrase, Refusal, phrase
 from pbp.schema import Invalid
@@ -68,7 +68,7 @@ class _Dialogue:
         players = self.until_valid(lambda: self.people("setup.ask_players", thread.posters, ", ".join(others) or "-"))
         if fields := rules.options_form():
             click.echo(self.wording("setup.opening"))
-            campaign = self.until_valid(lambda: _valid(campaign | self.fill(fields)))
+            campaign = self.until_valid(lambda: _valid(campaign | self.fill(fields)), fields)
         rules = system(parse_campaign(campaign).options)
         for player in players:
             campaign = self.with_character(campaign, rules, player)
@@ -134,7 +134,7 @@ class _Dialogue:
             raise Refusal("config.repeated", words=[name]) if name in taken else Refusal("setup.bad_name")
         return {
             "name": name,
-            "system": self.choose(self.wording("setup.ask_system"), {name: name for name in system_names()}),
+            "system": self.choose(self.wording("setup.ask_system"), answers.system_titles(self.wording.language)),
             "language": self.wording.language,
             "timezone": self.until_valid(lambda: self.zone("setup.ask_zone")),
             "deliver": self.choose(self.wording("setup.ask_deliver"), self.worded("setup.deliver", thread.deliveries)),
@@ -160,7 +160,7 @@ class _Dialogue:
             return sheet
 
         def extended(fields: Sequence[Field]) -> dict[str, Any]:
-            return self.until_valid(lambda: added(_merged(sheet, self.fill(fields))))
+            return self.until_valid(lambda: added(_merged(sheet, self.fill(fields))), fields)
 
         sheet = self.until_valid(
             lambda: added({"name": self.ask("setup.ask_character", player=player), "player": player})
@@ -226,14 +226,14 @@ class _Dialogue:
     def worded(self, table: str, keys: Sequence[str]) -> dict[str, str]:
         return {key: self.wording(f"{table}.{key}") for key in keys}
 
-    def until_valid(self, step: Callable[[], T]) -> T:
+    def until_valid(self, step: Callable[[], T], fields: Sequence[Field] = ()) -> T:
         while True:
             try:
                 return step()
             except Refusal as refusal:
                 self.complain(refusal.reason)
             except Invalid as invalid:
-                self.complain(*invalid.problems)
+                self.complain(*(answers.by_label(each, fields) for each in invalid.problems))
 
     def complain(self, *problems: Phrase) -> None:
         for said in problems:

@@ -91,7 +91,7 @@ def _run_with_desk(path: Path, config: Config, bot: Bot | None, port: int | None
         wait_for(service.stop)
     finally:
         service.close()
-    log.info("%s", wording("cli.stopped"))
+    log.info("%s", (service.bot.wording if service.bot else wording)("cli.stopped"))
     if service.crashed:
         raise SystemExit(1)
 

@@ -18,7 +18,8 @@ from pbp.schema import Invalid, validate
 def verify(file: Path) -> None:
     """Check the dice of a public JSON export against their revealed seeds. Needs no configuration."""
     with explained(file):
-        items = files.read_table(file).get("entries")
+        # A backup or the CSV, which lie beside the export, would only be called badly written.
+        items = None if file.suffix.lower() in (".pbp", ".csv") else files.read_table(file).get("entries")
         if not isinstance(items, list) or not items:
             raise Invalid(phrase("dice_proof.not_an_export", path=str(file)))
         entries = [validate(Entry, item, ["entries", index]).public() for index, item in enumerate(items)]

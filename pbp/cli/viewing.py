@@ -11,32 +11,17 @@ from pbp.blocks import accounts
 from pbp.bot import notifying
 from pbp.bot.campaign import Campaign
 from pbp.bot.shift import wall_clock
-from pbp.cli.common import campaign_option, chosen, config_option, explained
-from pbp.config import Config
+from pbp.cli.common import campaign_option, config_option, explained
+from pbp.cli.stored import stored_campaigns
 from pbp.game import standing
 from pbp.game.entry import BALANCES, Entry
 from pbp.game.records import FLAGS, SEEDS
 from pbp.phrase import Phrase, Refusal, phrase
 from pbp.schema import Invalid, named
 from pbp.store.campaigns import Store
-from pbp.store.database import Database
 from pbp.tags.names import Names
 
 _NOTICES = 10
-
-
-def stored_campaigns(config: Config, name: str | None) -> Iterator[Campaign]:
-    database = Database(config.database_url)
-    exists = database.file is None or database.file.exists()
-    if exists:
-        database.migrate()
-    for each in chosen(config, name):
-        campaign = Campaign.find(each, database) if exists else None
-        if campaign is None:
-            unstarted = Campaign(each, database, 0)
-            click.echo(unstarted.wording("cli.not_started", name=each.settings.name))
-        else:
-            yield campaign
 
 
 @click.command("status")
@@ -90,28 +75,37 @@ def ledger(
 ) -> None:
     """Show the entries: who rolled what, and why each number moved."""
     with explained(path):
-        for campaign in stored_campaigns(configuration.load(path), name):
+        campaigns = list(stored_campaigns(configuration.load(path), name))
+        unknown: list[Phrase] = []
+        for campaign in campaigns:
             with campaign.reading():
-                game = campaign.game
-                entries = [entry.public() if public else entry for entry in game.state.entries]
-                if character:
-                    who = _one_of(game.names(), character)
-                    entries = [each for each in entries if each.actor == who or _moves(each, owner=who)]
-                if currency:
-                    spellings = {key: [key, campaign.wording.text(each.label)] for key, each in game.currencies.items()}
-                    key = _one_of(Names("kind.currency", spellings), currency)
-                    entries = [each for each in entries if _moves(each, currency=key)]
+                try:
+                    entries = _matching(campaign, character, currency, public=public)
+                except Refusal as refusal:
+                    unknown.append(refusal.reason)
+                    continue
                 if not as_json:
                     entries = [each for each in entries if each.kind != standing.STANDING and accounts.story(each)]
+                    if len(campaigns) > 1:
+                        click.secho(campaign.config.settings.name, bold=True, underline=True)
                 for entry in entries[-last:]:
                     click.echo(_as_json(entry) if as_json else _as_text(campaign, entry))
+        # A name need only be known to one of the campaigns.
+        if unknown and len(unknown) == len(campaigns):
+            raise Invalid(unknown[0])
 
 
-def _one_of(names: Names[str], typed: str) -> str:
-    try:
-        return named(names, typed)
-    except Refusal as refusal:
-        raise Invalid(refusal.reason) from None
+def _matching(campaign: Campaign, character: str | None, currency: str | None, *, public: bool) -> list[Entry]:
+    game = campaign.game
+    entries = [entry.public() if public else entry for entry in game.state.entries]
+    if character:
+        who = named(game.names(), character)
+        entries = [each for each in entries if each.actor == who or _moves(each, owner=who)]
+    if currency:
+        spellings = {key: [key, campaign.wording.text(each.label)] for key, each in game.currencies.items()}
+        key = named(Names("kind.currency", spellings), currency)
+        entries = [each for each in entries if _moves(each, currency=key)]
+    return entries
 
 
 def _moves(entry: Entry, *, currency: str | None = None, owner: str | None = None) -> bool:

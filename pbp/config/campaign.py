@@ -1,5 +1,6 @@
 """One `[[campaign]]`: the shared settings, its system's own, its cast, and where it is played."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
@@ -60,6 +61,11 @@ class CampaignConfig:
     @property
     def key(self) -> str:
         return self.venue.id or self.settings.name
+
+    @property
+    def file_stem(self) -> str:
+        """How the names of its exports and backups begin."""
+        return re.sub(r"\W+", "-", self.settings.name).strip("-")[:60] or "campaign"
 
     @property
     def all_threads(self) -> list[str]:

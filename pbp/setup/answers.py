@@ -8,14 +8,16 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
 from typing import Any
 
-from pbp.blocks.wording import Wording
+from pbp.blocks.wording import Wording, catalogue
 from pbp.game.forms import Field, FieldGroup
+from pbp.game.system import system_names
 from pbp.phrase import Phrase, phrase
 from pbp.schema import Invalid
 from pbp.tags.text import clean, fold
 
 _NO = frozenset(map(fold, ("0", "no", "n", "false", "off", "нет", "н")))
 _COMMA_OUTSIDE_BRACKETS = re.compile(r"[,;](?![^()]{0,200}\))")
+_OUTER_PATH = re.compile(r"^(?:campaign(?:\[\d+\])?\.?)?(?:(?:characters|stat_blocks)\[\d+\]\.?)?")
 
 IDENTITY = (
     Field(("name",), phrase("setup.field_name"), "text"),
@@ -74,13 +76,30 @@ def to_answers(fields: Sequence[Field], table: Mapping[str, Any], prefix: str = 
                 answers |= to_answers(field.columns, row, row_prefix(field, index, prefix))
         elif field.kind == "flag":
             answers[name(field, prefix)] = "on" if value else ""
-        elif field.kind == "choice":
-            # The file may say "Manual". A list that showed its first choice instead would save that one.
-            same = (each.value for each in field.choices if each.value == str(value).strip().casefold())
-            answers[name(field, prefix)] = str(next(same, value))
         else:
             answers[name(field, prefix)] = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
     return answers
+
+
+def by_label(problem: Phrase, fields: Sequence[Field]) -> Phrase:
+    """Someone who fills in a form has never seen the configuration's keys."""
+    path = problem.get("path")
+    if problem["say"] != "config.problem" or not isinstance(path, str):
+        return problem
+    path = _OUTER_PATH.sub("", path)
+    for each in fields:
+        if found := re.match(rf"{re.escape(name(each))}(?:\[(\d+)\])?(?:\.(\w+)|$)", path):
+            column = next((column.label for column in each.columns if column.path == (found[2],)), None)
+            row = found[1] if each.columns else None
+            return problem | {"path": phrase("websetup.place", label=each.label, row=row, column=column)}
+    cause: Phrase = problem["cause"]
+    return cause if not path or any(each.path[0] == path for each in fields) else problem
+
+
+def system_titles(language: str) -> dict[str, str]:
+    """A plug-in's system goes by its name."""
+    titles = catalogue("websetup", language)
+    return {name: titles.get(f"websetup.system.{name}", name) for name in system_names()}
 
 
 def split(typed: str) -> list[str]:

@@ -1,6 +1,5 @@
 """The ledger, or the whole campaign, as a file to keep."""
 
-import re
 from io import BytesIO
 
 from flask import Response, send_file
@@ -26,6 +25,5 @@ def backup_file() -> Response:
 
 
 def _download(data: bytes, ending: str) -> Response:
-    stem = re.sub(r"\W+", "-", campaign().config.settings.name).strip("-")[:60] or "campaign"
-    name = f"{stem}-{now():%Y-%m-%d}.{ending}"
+    name = f"{campaign().config.file_stem}-{now():%Y-%m-%d}.{ending}"
     return send_file(BytesIO(data), _MEDIA_TYPES[ending], as_attachment=True, download_name=name)

@@ -18,7 +18,6 @@ from pbp.web.rendering import page, wording
 
 MISTAKES = (Invalid, Refusal, ForumError)
 _SPARE_ROWS = 2
-_OUTER_PATH = re.compile(r"^campaign(?:\[\d+\])?(?:\.(?:characters|stat_blocks)\[\d+\])?\.?")
 
 
 def said(key: str, **arguments: Any) -> Phrase:
@@ -93,25 +92,10 @@ def form_page(
         names = tuple(f"{answers.name(each)}." for each in group.fields)
         return any(value and f"{name}.".startswith(names) for name, value in given.items())
 
-    problems = [_by_label(problem, fields) for problem in reasons(mistake)] if mistake else []
+    problems = [answers.by_label(problem, fields) for problem in reasons(mistake)] if mistake else []
     helpers = {"name_of": answers.name, "row_prefixes": row_prefixes, "is_filled": is_filled}
     return page(template, fields=fields, given=given, problems=problems, **helpers, **values), 422 if mistake else 200
 
 
 def reasons(mistake: Exception) -> list[Phrase]:
     return [mistake.reason] if isinstance(mistake, Refusal | ForumError) else list(mistake.args)
-
-
-def _by_label(problem: Phrase, fields: Sequence[Field]) -> Phrase:
-    """Someone who fills in a form has never seen the configuration's keys."""
-    path = problem.get("path")
-    if problem["say"] != "config.problem" or not isinstance(path, str):
-        return problem
-    path = _OUTER_PATH.sub("", path)
-    for each in fields:
-        if found := re.match(rf"{re.escape(answers.name(each))}(?:\[(\d+)\])?(?:\.(\w+)|$)", path):
-            column = next((column.label for column in each.columns if column.path == (found[2],)), None)
-            row = found[1] if each.columns else None
-            return problem | {"path": said("place", label=each.label, row=row, column=column)}
-    cause: Phrase = problem["cause"]
-    return cause if not path or any(each.path[0] == path for each in fields) else problem

@@ -8,7 +8,7 @@ from flask import request, url_for
 
 from pbp.bot import notifying
 from pbp.bot.campaign import Campaign
-from pbp.game.records import FLAGS
+from pbp.game.records import FLAGS, STARS
 from pbp.game.standing import open_requests
 from pbp.phrase import Phrase, phrase
 from pbp.store.campaigns import Store
@@ -21,6 +21,7 @@ _NOTICES = 6
 _NOTICES_READ = 40
 _WITH_BUTTONS = ("game.request", "block.flag")
 """Notices that this page already shows as something to decide."""
+_ALL_POSTED = "stars.all_posted"
 _STUCK_SHOWN = 5
 _STUCK_FOR = timedelta(days=7)
 """A block that was lost or held cannot be dismissed, so it leaves this page by age."""
@@ -48,7 +49,7 @@ def show() -> str:
             unsent=len(store.messages.waiting()) + len(store.blocks.with_status("pending")),
             stuck=stuck[-_STUCK_SHOWN:],
             troubles=list(_troubles(own, store, rows)),
-            notices=list(islice(_notices(store), _NOTICES)),
+            notices=list(islice(_notices(own, store), _NOTICES)),
             table_path=link,
             table_url=(site().settings.public_url or request.host_url.rstrip("/")) + link,
         )
@@ -63,7 +64,12 @@ def _troubles(own: Campaign, store: Store, rows: list[ThreadRow]) -> Iterator[Ph
     yield from notifying.troubles(own, store)
 
 
-def _notices(store: Store) -> Iterator[tuple[datetime, list[Phrase]]]:
+def _notices(own: Campaign, store: Store) -> Iterator[tuple[datetime, list[Phrase]]]:
+    """That everyone has posted is news only the latest time, and only until someone is given a star again."""
+    hidden, stars = set(_WITH_BUTTONS), own.game.state.all(STARS).values()
     for notice in reversed(store.messages.notices(_NOTICES_READ)):
-        if said := [each for each in notice.phrases if each["say"] not in _WITH_BUTTONS]:
+        if any(notice.created <= star.given for star in stars):
+            hidden.add(_ALL_POSTED)
+        if said := [each for each in notice.phrases if each["say"] not in hidden]:
+            hidden |= {_ALL_POSTED} & {each["say"] for each in said}
             yield notice.created, said

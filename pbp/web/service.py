@@ -51,6 +51,9 @@ class Service(Site):
         self.stop.set()
         with self._lock:
             self._halt()
+            if self.bot:
+                # An open SQLite database keeps its latest entries in a second file, which a GM might not copy.
+                self.bot.database.close()
 
     def _run(self, bot: Bot) -> None:
         try:

@@ -47,7 +47,7 @@ def index() -> ResponseReturnValue:
     forums = [config.bot.forums[config.forum_of(each)] for each in config.campaigns]
     return page(
         "setup",
-        configured=list(zip(config.campaigns, forums, strict=True)),
+        configured=list(zip(config.campaigns, forums, map(_house_rules, config.campaigns), strict=True)),
         failures=dict(bot.failures) if bot else {},
     )
 
@@ -64,6 +64,17 @@ def settings(at: int) -> ResponseReturnValue:
     may_write = forum.password_env or forum.password_file or campaign.settings.deliver != "manual"
     fields = [forms.delivery(("reply", "edit", "manual") if may_write else ("manual",)), *_CAMPAIGN]
     return _edit(campaign.settings.name, fields, lambda document: document["campaign"][at], forum)
+
+
+@pages.route("/<int:at>/rules", methods=["GET", "POST"])
+def rules(at: int) -> ResponseReturnValue:
+    return _edit(said("house_rules"), _house_rules(configured(at)[1]), lambda document: document["campaign"][at])
+
+
+def _house_rules(campaign: CampaignConfig) -> list[Field]:
+    """Not the opening balances, which were read once, nor tables such as pools, which the ledger knows by name."""
+    game = campaign.new_game()
+    return [each for each in game.system.options_form() if each.kind != "rows" and each.path[0] not in game.currencies]
 
 
 def _edit(

@@ -8,13 +8,12 @@ from typing import Any, get_args
 from flask import Blueprint, abort, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from pbp.blocks.wording import catalogue
 from pbp.config import CampaignConfig
 from pbp.config.campaign import parse_campaign
 from pbp.forum.printed_time import ORDERS
 from pbp.forum.registry import adapter_class
 from pbp.game.forms import Choice, Field
-from pbp.game.system import System, system_names
+from pbp.game.system import System
 from pbp.markup import Markup
 from pbp.phrase import Refusal, phrase
 from pbp.schema import Invalid
@@ -112,8 +111,7 @@ def _connect(found: probe.Found, extras: dict[str, Any], *, may_paste: bool) -> 
 @pages.route("/game", methods=["GET", "POST"])
 def game() -> ResponseReturnValue:
     draft, mistake = _draft("game"), None
-    titles = catalogue("websetup", language())
-    systems = [Choice(titles.get(f"websetup.system.{name}", name), name) for name in system_names()]
+    systems = [Choice(title, name) for name, title in answers.system_titles(language()).items()]
     fields = [
         forms.field("name"),
         Field(("system",), said("field.system"), "choice", choices=systems),

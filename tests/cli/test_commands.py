@@ -110,6 +110,24 @@ def test_status_and_ledger_say_why(forum):
     assert "Did you mean" in run("ledger", "--currency", "dom").stderr
 
 
+def test_the_ledger_of_several_campaigns(forum, tmp_path):
+    other = '[[campaign]]\nname = "Other"\nsystem = "plain"\ngm = "master"\nthreads = "two"\n'
+    with (tmp_path / "config.toml").open("a") as file:
+        file.write(f"\n{other}")
+    run("run", "--once")
+    assert "Other" in run("ledger").output.splitlines()
+    assert run("ledger", "--campaign", "other").output.startswith("#1")
+    assert [run("ledger", "--character", name).exit_code for name in ("Renzo", "Nobody")] == [0, 2]
+
+
+def test_files_of_the_wrong_kind_are_named(forum, tmp_path):
+    run("run", "--once")
+    assert "Name it ledger.csv" in run("export", "ledger.xlsx").stderr and not (tmp_path / "ledger.xlsx").exists()
+    for command, file in (("export", "ledger.csv"), ("backup", "game.pbp")):
+        assert run(command, file).exit_code == 0
+        assert "JSON" in run("verify", file).stderr
+
+
 def test_check_names_missing_rights_and_a_misspelt_player(forum, monkeypatch):
     forum.post("main", "renzzo", "Hello.")
     monkeypatch.setattr(forum, "access", lambda thread: Access("The market", False, False))

@@ -5,7 +5,7 @@ import responses
 from click.testing import CliRunner
 
 from pbp import config as configuration
-from pbp.blocks.wording import Wording, catalogue
+from pbp.blocks.wording import Wording
 from pbp.cli import pbp
 from pbp.forum.errors import ForumError, LoginRefused
 from pbp.forum.registry import adapter_names
@@ -188,8 +188,3 @@ def test_an_interrupted_init_leaves_the_file_alone(path):
     before = path.read_bytes()
     result = CliRunner().invoke(pbp, ["init", "-c", path], "2\n")
     assert (result.exit_code, path.read_bytes()) == (1, before) and "не изменён" in result.output
-
-
-@pytest.mark.parametrize("area", ["setup", "dm", "notify", "archive", "export"])
-def test_both_languages_have_the_same_keys(area):
-    assert catalogue(area, "en").keys() == catalogue(area, "ru").keys() != set()

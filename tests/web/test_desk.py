@@ -66,6 +66,14 @@ def test_the_desk_says_when_the_thread_will_hear_of_it(demo):
     assert "next looks" not in demo.gm.press("Run", text="[ledger]").text
 
 
+def test_that_everyone_has_posted_is_shown_while_it_is_true(demo):
+    for _ in range(2):
+        demo.post("master", "[звезда Ренцо]")
+        assert "Everyone has posted" not in demo.gm.open("/").text
+        demo.post("renzo", "Жду.")
+        assert demo.gm.open("/").text.count("Everyone has posted") == 1
+
+
 def test_a_flag_is_dismissed(demo):
     demo.post("stranger", "[бросок 1к6]")
     assert "stranger" in demo.gm.open("/").texts(".urgent")[0]

@@ -144,6 +144,22 @@ def test_a_choice_written_with_capitals_outlives_the_form(tmp_path):
     assert (settings.language, settings.penalty, settings.deadline.days) == ("ru", "auto", 2)
 
 
+def test_house_rules_change_in_a_game_under_way(tmp_path):
+    service, gm = configured(tmp_path)
+    assert not gm.open("/setup/").follow("House rules").page.select("[name=doom]")
+    assert gm.press("Save", minion_harm="0").refusal
+    gm.press("Save", minion_harm="2", action_budget="off")
+    options = service.campaigns[0].game.system.options
+    assert (options.minion_harm, options.action_budget, balance(service, "doom")) == (2, "off", 3)
+
+
+def test_a_stopped_desk_leaves_the_whole_ledger_in_one_file(tmp_path):
+    service, gm = configured(tmp_path)
+    gm.open("/").press("Pause")
+    service.close()
+    assert [file.name for file in tmp_path.glob("pbp.sqlite*")] == ["pbp.sqlite"]
+
+
 def test_with_manual_delivery_the_desk_says_who_must_post(tmp_path):
     assert "when you post what waits" in configured(tmp_path)[1].open("/").press("Pause").text
 
