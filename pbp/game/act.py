@@ -165,6 +165,7 @@ class Act:
         """Draw one face. A tag with words that nothing has read is refused first."""
         if self.arguments is not None and not self.draws:
             self.arguments.finish()
+            self.arguments.check_caption()
         if len(self.draws) == MAX_DICE:
             raise Refusal("game.too_many_dice", limit=MAX_DICE)
         if not self.draws:

@@ -123,6 +123,8 @@ def perform(act: Act, tag: Tag) -> None:
     command.run(act, arguments)
     note = arguments.note
     arguments.finish()
+    if (command.rolls or command.shows) and not (act.draws or command.noted):
+        arguments.check_caption()
     if arguments.note != note:
         act.label = arguments.note
     if act.draws:

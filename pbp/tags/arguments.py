@@ -4,7 +4,8 @@ Take options first and names after them: a name is looked for at the first word 
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from copy import copy
 from dataclasses import dataclass
 from typing import TypeVar
@@ -50,6 +51,8 @@ class Arguments:
         text, self.label = _cut(self._whole, _LABEL)
         self._text, self.note = _cut(text, _NOTE)
         self.titled = titled
+        self._absent: list[Callable[[Arguments], object]] = []
+        """How to take each option that was looked for in vain."""
         self._tokens = [_Token(fold(found[0]), *found.span()) for found in _TOKEN.finditer(self._text)]
 
     def __bool__(self) -> bool:
@@ -60,6 +63,7 @@ class Arguments:
         for start, end, _ in self._keys(keys, bare=True):
             self._take(start, end)
             return True
+        self._absent.append(lambda other: other.flag(keys))
         return False
 
     def has(self, keys: Keys) -> bool:
@@ -86,6 +90,7 @@ class Arguments:
                 return values
             if has_equals:
                 raise Refusal("tags.needs_number", option=key)
+        self._absent.append(lambda other: other.numbers(keys, low, high, most))
         return None
 
     def option(self, keys: Keys, names: Names[T]) -> T | None:
@@ -106,6 +111,7 @@ class Arguments:
                 raise self._unknown(names, at)
             if values:
                 return values
+        self._absent.append(lambda other: other.options(keys, names, most))
         return None
 
     def text(self, keys: Keys) -> str | None:
@@ -157,6 +163,8 @@ class Arguments:
         if found := pattern.search("".join(left)):
             for token in self._tokens:
                 token.taken |= found.start() <= token.start < found.end()
+        else:
+            self._absent.append(lambda other: other.pattern(pattern))
         return found
 
     def split(self, keys: Keys) -> "Arguments | None":
@@ -188,6 +196,16 @@ class Arguments:
             self.note = ": ".join(filter(None, (self.rest(), self.note)))
         if any(token.word not in _IDLE for token in self._left()):
             raise Refusal("tags.unread", text=self.peek())
+
+    def check_caption(self) -> None:
+        """For a roll, which cannot be taken back: in `[roll Stealth: secret]` the option would be passed over."""
+        for clause in map(str.strip, self.note.split(",")):
+            words = Arguments(Tag("", "", clause))
+            for take in self._absent if words else ():
+                with suppress(Refusal):
+                    take(words)
+            if any(token.taken for token in words._tokens) and ("=" in clause or not words):
+                raise Refusal("tags.only_a_caption", text=clause)
 
     def _left(self) -> Iterator[_Token]:
         return (token for token in self._tokens if not token.taken)

@@ -39,8 +39,8 @@ def test_damage(words, faces, after):
 def test_a_weapon_named_after_the_colon_is_not_swapped_for_the_last_one():
     table = fight()
     table.ok("renzo", "[attack Bandit sword]", MISS)
-    assert refusal(table, "renzo", "[attack Bandit: dagger]") == "conan.only_a_note"
-    assert refusal(table, "renzo", "[threaten Bandit: Flaming Brand]") == "conan.only_a_note"
+    assert refusal(table, "renzo", "[attack Bandit: dagger]") == "tags.only_a_caption"
+    assert refusal(table, "renzo", "[threaten Bandit: Flaming Brand]") == "tags.only_a_caption"
     assert table.ok("renzo", "[attack Bandit: sword]", MISS).rolls[0]["difficulty"] == 1
 
 

@@ -87,10 +87,10 @@ def test_refused(tag, key):
     ],
 )
 def test_an_option_after_the_colon_is_refused_rather_than_passed_over(tag):
-    assert refusal(game(), "renzo", f"[{tag}]") == "conan.only_a_note"
+    assert refusal(game(), "renzo", f"[{tag}]") == "tags.only_a_caption"
 
 
-@pytest.mark.parametrize("note", ["D2", "the D4 lock is next", "fortune favours the bold", "doom=certain", "d20"])
+@pytest.mark.parametrize("note", ["D2", "the D4 lock is next", "fortune favours the bold", "doom=certain", "D3"])
 def test_any_other_free_text_is_a_caption(note):
     posted = game().ok("renzo", f"[roll Thievery D2: {note}]", HIT)
     assert posted.rolls[0]["difficulty"] == 2

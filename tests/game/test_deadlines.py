@@ -21,8 +21,9 @@ def doom_at(table, hours):
     return table.pools["doom"]
 
 
-@pytest.mark.parametrize("text", ["[приказ самозащита=всегда]", "[сводка] [orders else=defend]"])
-def test_a_post_of_standing_orders_is_a_post_like_any_other(fight, text):
+@pytest.mark.parametrize("text", ["[приказ самозащита=всегда]", "[сводка] [orders else=defend]", "[raise Brawn]"])
+def test_a_post_of_orders_or_bookkeeping_is_a_post_like_any_other(fight, text):
+    fight.gm("[xp Renzo +900]")
     fight.ok("renzo", text, hours=2)
     assert (doom_at(fight, 80), fight.stars) == (0, [])
 

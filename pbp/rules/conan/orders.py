@@ -1,8 +1,7 @@
 """Reading a test from a tag: the skill, the difficulty and the dice to buy."""
 
 import re
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from pbp.game.entry import Record
 from pbp.phrase import Phrase, Refusal, phrase
@@ -10,9 +9,6 @@ from pbp.rules.conan import pools, traits
 from pbp.rules.conan.scoring import BASE_DICE, MAX_EXTRA_DICE
 from pbp.tags.arguments import Arguments
 from pbp.tags.names import Names
-from pbp.tags.scan import Tag
-
-R = TypeVar("R", bound=Record)
 
 DIFFICULTY = ("d", "diff", "difficulty", "д", "сл", "сложность", "сложности")
 TARGET = ("tn", "цч")
@@ -56,32 +52,8 @@ class Order(Record):
         return phrase("conan.test_title", skill=skill, difficulty=self.difficulty, target=self.target)
 
 
-def take_before_note(arguments: Arguments, take: Callable[[Arguments], R]) -> R:
-    """What `take` reads. In `[roll Thievery: D2]` the option is free text, so a roll would pass it over: refuse."""
-    found = take(arguments)
-    for clause in filter(None, map(str.strip, arguments.note.split(","))):
-        words = Arguments(Tag("", "", clause))
-        try:
-            meant = take(words).model_dump(exclude_defaults=True)
-        except Refusal:
-            continue
-        is_prose = bool(words) and "=" not in clause
-        if not (is_prose or meant.items() <= found.model_dump(exclude_defaults=True).items()):
-            raise Refusal("conan.only_a_note", text=clause)
-    return found
-
-
 def take_numbers(arguments: Arguments) -> Order:
     """The difficulty, target and focus."""
-    return take_before_note(arguments, _numbers)
-
-
-def take_options(arguments: Arguments) -> Order:
-    """Everything about a test but its skill, so that names can be read next."""
-    return take_before_note(arguments, _options)
-
-
-def _numbers(arguments: Arguments) -> Order:
     return Order(
         difficulty=arguments.number(DIFFICULTY, high=_HIGHEST_TYPED),
         target=arguments.number(TARGET, low=1, high=40),
@@ -89,9 +61,10 @@ def _numbers(arguments: Arguments) -> Order:
     )
 
 
-def _options(arguments: Arguments) -> Order:
+def take_options(arguments: Arguments) -> Order:
+    """Everything about a test but its skill, so that names can be read next."""
     spelt_out = arguments.pattern(_D20S)
-    order = _numbers(arguments).changed(
+    order = take_numbers(arguments).changed(
         momentum=arguments.number(pools.SPELLINGS[pools.MOMENTUM]) or 0,
         doom=arguments.number(pools.SPELLINGS[pools.DOOM]) or 0,
         fortune=arguments.number(pools.SPELLINGS[pools.FORTUNE]) or 0,

@@ -81,7 +81,7 @@ def _recap(act: Act) -> None:
 
 
 COMMANDS = (
-    Command("raise", ("raise", "повысить"), _raise, turn="none"),
+    Command("raise", ("raise", "повысить"), _raise, turn="prose"),
     Command(
         "refresh", ("fortune refresh", "удача обновить", "удача обновление", "обновить удачу"), _refresh, gm_only=True
     ),

@@ -123,7 +123,7 @@ def declare(
 ) -> tuple[Attack, Test]:
     game, scene, attacker = act.game, act.scene, act.actor()
     kills = arguments.number(_KILLS, high=99) if kinds == THREAT else None
-    manner, order = orders.take_before_note(arguments, _take_manner), orders.take_options(arguments)
+    manner, order = _take_manner(arguments), orders.take_options(arguments)
     target, key = _take_names(act, arguments, attacker, kinds)
     if kinds == THREAT:
         arm = arms.display(game, scene, attacker.name, key, kills)
@@ -178,7 +178,7 @@ def _take_names(act: Act, arguments: Arguments, attacker: Character, kinds: Sequ
         last = habit.weapon if habit else None
         key = arms.DEFAULT_DISPLAY if kinds == THREAT else arms.usual_weapon(game, attacker.name, last, kinds)
         if known.find(arguments.note) not in (None, key):
-            raise Refusal("conan.only_a_note", text=arguments.note)
+            raise Refusal("tags.only_a_caption", text=arguments.note)
     return game.character(target), key
 
 
