@@ -13,7 +13,7 @@ from pbp.forum.answer import Answer
 from pbp.forum.contract import Account
 from pbp.forum.errors import FateUnknown, ForumError
 from pbp.forum.transport import Broken, Http
-from pbp.phrase import Phrase
+from pbp.phrase import Phrase, phrase
 
 # Never put a version here: phpBB and SMF drop a login whose agent changes. Nor the word "bot": MyBB and phpBB
 # keep lists of search engines, matched by agent, and show those a reduced page.
@@ -110,7 +110,7 @@ class Session:
         if self._rest_until - now > LONGEST_SLEEP:
             left = math.ceil(self._rest_until - now)
             # Most polls of a broken forum end here, and the GM must still be shown what is broken.
-            reason = dict(self._rest_reason or {"say": "forum.resting", "seconds": left})
+            reason = dict(self._rest_reason or phrase("forum.resting", seconds=left))
             raise ForumError(reason.pop("say"), retry_after=left, **reason)
         pause = max(self._rest_until, self._last_answer + gap) - now
         if pause > 0:
