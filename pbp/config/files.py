@@ -39,13 +39,13 @@ def read_text(path: Path) -> str:
 
 def read_table(path: Path) -> dict[str, Any]:
     """A TOML file, or a JSON one."""
-    text = read_text(path)
+    # Text copied from a web page or a chat brings code fences and no-break spaces along.
+    text = _FENCE.sub("", read_text(path))
     try:
         if text.lstrip().startswith("{"):
             table: dict[str, Any] = json.loads(text)
             return table
-        # Text copied from a web page or a chat brings no-break spaces and code fences along.
-        return tomllib.loads(_FENCE.sub("", text.replace("\u00a0", " ")))
+        return tomllib.loads(text.replace("\u00a0", " "))
     except json.JSONDecodeError as error:
         raise Invalid(_syntax(path, error.lineno, error.msg, None)) from None
     except tomllib.TOMLDecodeError as error:

@@ -64,6 +64,12 @@ def test_replay_prints_the_thread_or_json(tmp_path):
     assert (result.exit_code, json.loads(result.output)["pools"]) == (0, {"momentum": 1, "doom": 0})
 
 
+def test_json_copied_from_a_chat_keeps_its_meaning(tmp_path):
+    expected, file = replay(tmp_path, [{"text": "Hello."}], "--json").output, tmp_path / "game.json"
+    file.write_text(f"```json\n{file.read_text()}\n```\n")
+    assert run("replay", str(file), "--json").output == expected
+
+
 @pytest.mark.parametrize(
     ("post", "told"),
     [
