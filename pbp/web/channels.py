@@ -57,6 +57,6 @@ def _tried_address(campaign: CampaignConfig) -> str:
 
 def _state(channel: Channel | None, folder: Path) -> Phrase | None:
     try:
-        return channel and said("channels.goes_to", services=service_names(channel, folder))
+        return said("channels.goes_to", services=service_names(channel, folder)) if channel else None
     except Refusal as refusal:
         return refusal.reason
