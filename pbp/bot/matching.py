@@ -39,17 +39,22 @@ def edit_time(post: Post) -> str:
     return post.fingerprint.partition(" ")[0]
 
 
-def recognised(store: Store, thread: str, page: Page) -> tuple[list[Post], dict[int, PostRow]]:
+def recognised(store: Store, thread: str, page: Page, gms: Sequence[str]) -> tuple[list[Post], dict[int, PostRow]]:
     """The page's posts under their lasting ids and without what they quote; and by index, those known already."""
     if not page.posts:
         return [], {}
     stored = store.posts.since(thread, page.posts[0].created - _QUOTABLE_FOR)
+
+    def signer(author: str) -> str:
+        """A GM's post that the assistant edits bears the assistant's name from then on."""
+        return "" if login(author) in map(login, gms) else login(author)
+
     groups: dict[tuple[datetime, str], list[PostRow]] = defaultdict(list)
     for row in stored:
-        groups[row.created.replace(second=0, microsecond=0), login(row.author)].append(row)
+        groups[row.created.replace(second=0, microsecond=0), signer(row.author)].append(row)
     members: dict[tuple[datetime, str], dict[int, Post]] = defaultdict(dict)
     for index, post in enumerate(page.posts):
-        members[post.created, login(post.author)][index] = post
+        members[post.created, signer(post.author)][index] = post
     rows: dict[int, PostRow] = {}
     for key, own in members.items():
         rows |= _paired(store, own, groups[key])

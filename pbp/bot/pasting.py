@@ -113,7 +113,7 @@ def paste_page(
         row = _joined(campaign, store, thread, seen.posts[0].created if seen.posts and answer_history else None)
         _check_not_elsewhere(campaign, store, thread, seen.posts)
         known_through = row.read_at or row.joined_at or now
-        posts, rows = recognised(store, thread, seen)
+        posts, rows = recognised(store, thread, seen, campaign.config.settings.gm)
         joins_up = bool(posts) and (
             posts[0].created < known_through or (posts[0].created == known_through and (0 in rows or not row.read_at))
         )
@@ -200,7 +200,7 @@ class Remembering(ListingOnly):
         assert isinstance(self.bare, ReadsPages)
         seen = self.bare.read_pages(thread, back_to, _people(self._campaign))
         with self._campaign.transaction() as store:
-            posts, _ = recognised(store, thread, seen)
+            posts, _ = recognised(store, thread, seen, self._campaign.config.settings.gm)
             _tell_doubts(self._campaign, store, store.threads.get(thread), posts, seen, seen.now)
         return Reading(posts, seen.now)
 

@@ -207,3 +207,11 @@ def test_what_cannot_be_entered_by_hand():
     assert refusal(club.enter, "alice", "Hi", at=START + timedelta(days=1)) == "dm.bad_time"
     assert refusal(club.enter, "alice", "Hi", replaces=7) == "dm.no_such_post"
     assert refusal(Club(PRACTICE).enter, "alice", "Hi") == "dm.is_read"
+
+
+def test_a_gms_post_that_the_assistant_edits_and_so_signs_is_not_rolled_again():
+    club = Club(gm=["gm", "helper"])
+    club.wait(hours=1)
+    club.paste(as_text((GM, 1, "Ворота. [бросок 1к6]"), LATER))
+    club.paste(as_text(("Assistant helper", 1, "Ворота открыты. [бросок 1к6]" + edited(20)), LATER))
+    assert club.rolls == [("gm", "бросок 1к6")]
