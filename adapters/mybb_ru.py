@@ -53,6 +53,7 @@ class _Failure(Shape):
 class MyBBRu(ApiAdapter):
     markup = "bbcode"
     max_length = 60_000
+    replies = False
     selectors: ClassVar[Mapping[str, str]] = {
         "post_form": 'form[action*="edit.php"]:has(textarea[name=req_message])',
         "notice": "#pun-main .info .container",

@@ -48,7 +48,7 @@ def examine(config: CampaignConfig, adapter: Adapter) -> Iterator[Finding]:
             continue
         posters |= {post.author for post in posts}
         yield _finding("ok", "thread", thread=thread, title=access.title, account=adapter.account.username)
-        yield from _rights(config.settings.deliver, access)
+        yield from _rights(config.settings.deliver, access, replies=adapter.replies)
     yield from _misspelt_people(config, posters)
 
 
@@ -73,8 +73,11 @@ def channels(config: CampaignConfig, folder: Path, *, try_out: bool = False) -> 
             yield Finding("ok" if sent else "problem", phrase("notify.tried", service=service, sent=sent))
 
 
-def _rights(deliver: str, access: Access) -> Iterator[Finding]:
+def _rights(deliver: str, access: Access, *, replies: bool) -> Iterator[Finding]:
     if deliver == "manual":
+        return
+    if deliver == "edit" and not replies:
+        yield _finding("warning", "never_replies", edits=access.can_edit_others is not False)
         return
     levels: dict[bool | None, Level] = {True: "ok", False: "problem", None: "warning"}
     yield _finding(levels[access.can_reply], "reply", allowed=access.can_reply)

@@ -38,20 +38,26 @@ def unposted_refusals(store: Store) -> list[Phrase]:
     return [said for message in messages for said in message.phrases if said["say"] in _REFUSALS]
 
 
+def gm_copies(campaign: Campaign, adapter: Adapter) -> bool:
+    """Whether any blocks reach the forum through the GM."""
+    return campaign.config.settings.deliver == "manual" or not adapter.replies
+
+
 def pending(campaign: Campaign, adapter: Adapter, now: datetime) -> list[Copy]:
     """All that the threads are still owed, in order. Asking again gives the same blocks, and any that came since.
 
     Empty for a campaign whose bot posts by itself, since a copy would then make a double post. Sends no request.
     """
-    if campaign.config.settings.deliver != "manual":
+    if not gm_copies(campaign, adapter):
         return []
+    appends = campaign.config.settings.deliver == "edit"
     markup = markup_of(adapter)
     fits = bundling.fitting(adapter, markup)
     with campaign.transaction() as store:
-        messages = bundling.waiting(campaign, store, now)
+        messages = [each for each in bundling.waiting(campaign, store, now) if not (appends and each.target)]
         for thread in dict.fromkeys(message.thread for message in messages):
             bundling.bundle(campaign, store, [each for each in messages if each.thread == thread], "manual", fits)
-        blocks = store.blocks.with_status("pending")
+        blocks = [each for each in store.blocks.with_status("pending") if not (appends and each.mode == "edit")]
         for block in blocks:
             if block.mode != "manual":
                 store.blocks.update(block, mode="manual")

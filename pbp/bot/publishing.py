@@ -109,11 +109,8 @@ class _Delivery:
         try:
             for block in self._appendable():
                 self._append(block)
-            for block in self._pending_replies():
-                self._reply(block)
-            blocks = self._bundle_replies()
-            for block in blocks:
-                self._reply(block, dissolves=len(blocks) == 1)
+            if self.adapter.replies:
+                self._send_replies()
         except ForumError as error:
             self._back_off(error)
             if isinstance(error, LoginRefused):
@@ -122,6 +119,13 @@ class _Delivery:
             if self.row.write_failures:
                 with self.shift.transaction() as store:
                     store.threads.update(self.row, write_after=None, write_error=None, write_failures=0)
+
+    def _send_replies(self) -> None:
+        for block in self._pending_replies():
+            self._reply(block)
+        blocks = self._bundle_replies()
+        for block in blocks:
+            self._reply(block, dissolves=len(blocks) == 1)
 
     def _waiting(self, store: Store) -> list[Message]:
         messages = bundling.waiting(self.campaign, store, self.shift.forum_now())

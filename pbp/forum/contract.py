@@ -125,6 +125,8 @@ class Adapter(ABC):
     """One minute where the forum prints no seconds."""
     is_read: bool = True
     """False where posts only ever come from the GM's desk."""
+    replies: bool = True
+    """False where no account may post by program. What cannot be appended to a post then waits for the GM to copy."""
     selector_names: ClassVar[frozenset[str]] = frozenset()
     option_names: ClassVar[frozenset[str]] = frozenset()
 

@@ -65,7 +65,7 @@ def _when_announced(entry: Entry) -> list[Phrase]:
     bot = site().bot
     if not (bot and entry.lines):
         return []
-    if campaign().config.settings.deliver == "manual":
+    if site().gm_copies(campaign()):
         return [phrase("web.action.to_copy")]
     return [phrase("web.action.to_post", seconds=round(bot.config.bot.poll.total_seconds()))]
 

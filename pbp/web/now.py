@@ -47,6 +47,7 @@ def show() -> str:
             flags=own.game.state.all(FLAGS),
             threads=[(row, store.posts.newest(row.thread)) for row in rows],
             unsent=len(store.messages.waiting()) + len(store.blocks.with_status("pending")),
+            gm_copies=site().gm_copies(own),
             stuck=stuck[-_STUCK_SHOWN:],
             troubles=list(_troubles(own, store, rows)),
             notices=list(islice(_notices(own, store), _NOTICES)),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from flask import abort, current_app
 
-from pbp.bot import pasting
+from pbp.bot import manual, pasting
 from pbp.bot.campaign import Campaign
 from pbp.bot.runner import Bot
 from pbp.bot.shift import Shift, wall_clock
@@ -42,12 +42,16 @@ class Site:
         shift = self.shift(campaign)
         return shift.forum_now() if shift else wall_clock()
 
+    def gm_copies(self, campaign: Campaign) -> bool:
+        shift = self.shift(campaign)
+        return manual.gm_copies(campaign, shift.adapter) if shift else campaign.config.settings.deliver == "manual"
+
     def tabs(self, campaign: Campaign | None) -> list[tuple[str, str]]:
         """The desk's tabs: each one's name, and its first page."""
         names = ["now", "ledger", "sheets", "preview"] if campaign else []
         if campaign and (shift := self.shift(campaign)):
             by_hand = pasting.takes_pages(shift.adapter) or pasting.takes_posts(shift.adapter)
-            names[1:1] = ["handwork"] if by_hand or campaign.config.settings.deliver == "manual" else []
+            names[1:1] = ["handwork"] if by_hand or self.gm_copies(campaign) else []
         return [(name, f"{name}.show") for name in names] + ([("setup", "setup.index")] if self.path else [])
 
     def catch_up(self) -> None:

@@ -30,3 +30,17 @@ def test_nothing_is_offered_where_the_bot_posts_by_itself():
     club = Club(PRACTICE, deliver="reply")
     club.campaign.command("doom +1", club.clock.now())
     assert club.copy() == []
+
+
+def test_where_nobody_may_reply_the_bot_appends_and_the_gm_copies_the_rest():
+    club = Club(PRACTICE, deliver="edit")
+    club.adapter.replies = False
+    club.post("gm", "[combat]")
+    for _ in range(12):
+        club.wait(hours=5)
+    club.post("Old Bob", "[roll 1d6 # late]")
+    [copy] = club.copy()
+    club.wait(minutes=5)
+    assert "⏰" in copy.text and "late" not in copy.text
+    assert club.copy() == [copy]
+    assert [post.source.text.count("/pbp") for post in club.clock.posts(ROOM)] == [1, 1]
