@@ -120,17 +120,16 @@ def _compare(shift: Shift, findings: Findings, reading: Reading, mark: Mark) -> 
     for post in posts:
         seen = known.get((post.id, post.created))
         if seen is None and post.created >= (row.joined_at or _DAWN):
-            findings.new.append(arrival(shift, row, post, _source(shift, row, post)))
+            findings.new.append(_arrival(shift, row, post, _source(shift, row, post)))
         elif seen and seen.fingerprint == intake.UNREAD + post.fingerprint and not (seen.deleted or seen.absences):
             if findings.swept and (source := _second_try(shift, row, post)):
-                findings.changed.append(arrival(shift, row, post, source))
+                findings.changed.append(_arrival(shift, row, post, source))
         elif seen and (seen.fingerprint != post.fingerprint or seen.deleted or seen.absences):
-            findings.changed.append(arrival(shift, row, post, _source(shift, row, post)))
+            findings.changed.append(_arrival(shift, row, post, _source(shift, row, post)))
 
 
-def arrival(shift: Shift, row: ThreadRow, post: Post, source: Source | None) -> Arrival:
-    side = row.thread in shift.campaign.config.venue.side_threads
-    return Arrival(row.thread, post, source, side, shift.adapter.time_step)
+def _arrival(shift: Shift, row: ThreadRow, post: Post, source: Source | None) -> Arrival:
+    return Arrival.of(shift.campaign, row.thread, post, source, shift.adapter.time_step)
 
 
 def _source(shift: Shift, row: ThreadRow, post: Post) -> Source | None:
@@ -173,10 +172,10 @@ def _forum_answers(shift: Shift, row: ThreadRow, failing: Post) -> bool:
 def _join(shift: Shift, row: ThreadRow) -> ThreadRow:
     """Fix where a thread's history ends: at `start_after`, or at its present last post."""
     config = shift.campaign.config
-    start = config.venue.start_after if row.founding else None
+    start = config.venue.start_after if row.founding and isinstance(config.venue.start_after, str) else None
     history: list[Post] = []
-    if isinstance(start, datetime):
-        joined = (start if start.tzinfo else start.replace(tzinfo=config.settings.zone)) + _INSTANT
+    if row.founding and config.start_time:
+        joined = config.start_time
     elif start and row.thread != config.venue.threads[0]:
         with shift.campaign.reading() as store:
             first_joined = store.threads.get(config.venue.threads[0]).joined_at
@@ -193,7 +192,7 @@ def _join(shift: Shift, row: ThreadRow) -> ThreadRow:
             history = history[: ids.index(start) + 1]
         joined = history[-1].created if history else reading.now - shift.adapter.time_step
     # Those of the very same moment cannot be told from new posts by their time.
-    last = [arrival(shift, row, post, _source(shift, row, post)) for post in history if post.created >= joined]
+    last = [_arrival(shift, row, post, _source(shift, row, post)) for post in history if post.created >= joined]
     with shift.transaction() as store:
         for each in last:
             intake.receive_history(shift.campaign, store, each, shift.forum_now())

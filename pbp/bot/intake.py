@@ -37,12 +37,20 @@ class Arrival:
     side: bool = False
     slack: timedelta = timedelta()
 
+    @classmethod
+    def of(cls, campaign: Campaign, thread: str, post: Post, source: Source | None, slack: timedelta) -> "Arrival":
+        return cls(thread, post, source, thread in campaign.config.venue.side_threads, slack)
+
 
 @dataclass(frozen=True)
 class Result:
     entries: list[Entry] = field(default_factory=list)
     answers: list[Answer] = field(default_factory=list)
     block: list[Phrase] = field(default_factory=list)
+
+
+def origin(thread: str, post: Post) -> Origin:
+    return Origin(thread=thread, post=post.id, created=post.created, url=post.url)
 
 
 def receive(campaign: Campaign, store: Store, arrival: Arrival, now: datetime) -> Result:
@@ -83,8 +91,7 @@ def answer_late_stars(campaign: Campaign, store: Store, after_entry: int, slack:
     given = [star.since - slack for star in game.state.all(STARS).values() if star.entry > after_entry]
     for thread in campaign.config.venue.threads if given else ():
         for row in store.posts.since(thread, min(given)):
-            origin = Origin(thread=thread, post=row.post_id, created=row.created, url=row.url)
-            posts.answer_late_star(game, origin, Memory.model_validate(row.memory), slack)
+            posts.answer_late_star(game, origin(thread, row.post), Memory.model_validate(row.memory), slack)
 
 
 def receive_deletion(campaign: Campaign, store: Store, row: PostRow, now: datetime) -> Result:
@@ -158,8 +165,16 @@ def _handle(
 
 def _posting(arrival: Arrival, words: Readable, **findings: bool) -> Posting:
     post = arrival.post
-    origin = Origin(thread=arrival.thread, post=post.id, created=post.created, url=post.url)
-    return Posting(origin, post.author, post.author_id, words, arrival.side, arrival.slack, post.dice, **findings)
+    return Posting(
+        origin(arrival.thread, post),
+        post.author,
+        post.author_id,
+        words,
+        arrival.side,
+        arrival.slack,
+        post.dice,
+        **findings,
+    )
 
 
 def _new_row(arrival: Arrival) -> PostRow:

@@ -7,9 +7,10 @@ from datetime import UTC
 from threading import Event
 
 from pbp.blocks.wording import Wording
-from pbp.bot import pasting, polling, publishing
+from pbp.bot import polling, publishing
 from pbp.bot.campaign import Campaign, LeaseLost
 from pbp.bot.notifying import Notifier
+from pbp.bot.pages import Remembering, takes_pages
 from pbp.bot.shift import Clock, Shift, Stopping, new_holder, wall_clock
 from pbp.config import Config
 from pbp.dice import SystemFaces
@@ -63,8 +64,8 @@ class Bot:
             if not sends:
                 # A rehearsal that drew from the real seed would show the rolls to come.
                 campaign.game.faces = SystemFaces()
-            if pasting.takes_pages(adapter):
-                adapter = pasting.Remembering(adapter, campaign)
+            if takes_pages(adapter):
+                adapter = Remembering(adapter, campaign)
             self.shifts.setdefault(forum, []).append(Shift(campaign, adapter, config.bot, holder, clock, self.stop))
             with campaign.reading() as store:
                 self._logged[campaign.id] = max((notice.id for notice in store.messages.notices(1)), default=0)
@@ -162,7 +163,7 @@ class Bot:
             raise Stopping
         if not shift.take(share=self._shares):
             return phrase("bot.waiting_for_lease")
-        if not pasting.is_read(shift.adapter):
+        if not shift.adapter.is_read:
             with shift.transaction() as store:
                 shift.campaign.advance_unread(store, shift.clock())
             return None

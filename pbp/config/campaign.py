@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from functools import partial
 from typing import Any, TypeVar
 
@@ -70,6 +70,14 @@ class CampaignConfig:
     @property
     def all_threads(self) -> list[str]:
         return [*self.venue.threads, *self.venue.side_threads]
+
+    @property
+    def start_time(self) -> datetime | None:
+        """The first moment whose posts are answered, where `start_after` is a time."""
+        after = self.venue.start_after
+        if not isinstance(after, datetime):
+            return None
+        return (after if after.tzinfo else after.replace(tzinfo=self.settings.zone)) + timedelta.resolution
 
     def new_game(self) -> Game:
         return Game(self.settings, self.system(self.options), next(iter(self.venue.threads), "main"))

@@ -24,6 +24,20 @@ def awaited_players(game: Game) -> list[str]:
     return sorted(turns | {reactions.awaited(game, each) for each in game.state.all(reactions.WAITING).values()})
 
 
+def awaited_characters(game: Game, thread: str) -> list[str]:
+    """Those of one thread, with a delegate's in place of the one who handed over the turn."""
+    names: list[str] = []
+    for star in game.state.all(STARS).values():
+        if star.is_answered_in(thread):
+            player = clocks.awaited(game, star)
+            names += star.characters if player == star.player else [hero.name for hero in game.heroes(player)]
+    for waiting in game.state.all(reactions.WAITING).values():
+        if waiting.scene == thread:
+            own = [hero.name for hero in game.heroes(reactions.awaited(game, waiting))]
+            names += [waiting.defender] if waiting.defender in own else own
+    return list(dict.fromkeys(names))
+
+
 def give(act: Act, heroes: Iterable[Character], scene: str) -> list[str]:
     """Star these heroes' players, and return the heroes who got one."""
     starred = []

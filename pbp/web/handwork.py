@@ -6,8 +6,10 @@ from datetime import datetime
 from flask import abort, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
-from pbp.bot import manual, pasting
+from pbp.bot import entering, handfed, manual, pasting
+from pbp.bot.pages import takes_pages
 from pbp.forum.contract import Adapter
+from pbp.game import stars
 from pbp.phrase import Phrase, Refusal, phrase
 from pbp.web.rendering import campaign, campaign_pages, now, page, tell
 from pbp.web.site import site
@@ -39,16 +41,16 @@ def _page(refusal: Phrase | None) -> str:
     with own.reading() as store:
         threads, posts = own.config.venue.threads, store.posts
         recent = posts.where(~posts.table.c.deleted, order=[posts.table.c.id.desc()], limit=_EDITABLE_POSTS)
-        takes_pages = pasting.takes_pages(adapter)
+        by_page = takes_pages(adapter)
         return page(
             "handwork",
             refusal=refusal,
             given=request.form,
             copies=copies,
-            boxes={thread: pasting.boxes_to_tick(own.game, thread) for thread in threads} if takes_pages else {},
-            takes_pages=takes_pages,
-            takes_posts=pasting.takes_posts(adapter),
-            is_read=pasting.is_read(adapter),
+            boxes={thread: stars.awaited_characters(own.game, thread) for thread in threads} if by_page else {},
+            takes_pages=by_page,
+            takes_posts=entering.takes_posts(adapter),
+            is_read=adapter.is_read,
             people=[(each, [hero.name for hero in own.game.heroes(each.name)]) for each in own.game.people().values()],
             recent=recent,
         )
@@ -81,16 +83,16 @@ def _enter_post() -> None:
     except ValueError:
         raise Refusal("dm.bad_time") from None
     author, text, replaces = form.get("author", ""), form.get("text", ""), form.get("replaces", type=int)
-    _report(pasting.enter_post(campaign(), _adapter(), _thread(), author, text, now(), at=at, replaces=replaces))
+    _report(entering.enter_post(campaign(), _adapter(), _thread(), author, text, now(), at=at, replaces=replaces))
 
 
 def _declare_up_to_date() -> None:
     for thread in campaign().config.all_threads:
-        pasting.declare_up_to_date(campaign(), _adapter(), thread, now())
+        handfed.declare_up_to_date(campaign(), _adapter(), thread, now())
     tell("done", phrase("web.handwork.declared"))
 
 
-def _report(outcome: pasting.Outcome) -> None:
+def _report(outcome: handfed.Outcome) -> None:
     tell("done", outcome.summary)
     if outcome.warnings:
         tell("refused", *outcome.warnings)

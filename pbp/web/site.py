@@ -5,8 +5,9 @@ from pathlib import Path
 
 from flask import abort, current_app
 
-from pbp.bot import manual, pasting
+from pbp.bot import entering, manual
 from pbp.bot.campaign import Campaign
+from pbp.bot.pages import takes_pages
 from pbp.bot.runner import Bot
 from pbp.bot.shift import Shift, wall_clock
 from pbp.config import CampaignConfig, Config
@@ -50,7 +51,7 @@ class Site:
         """The desk's tabs: each one's name, and its first page."""
         names = ["now", "ledger", "sheets", "preview"] if campaign else []
         if campaign and (shift := self.shift(campaign)):
-            by_hand = pasting.takes_pages(shift.adapter) or pasting.takes_posts(shift.adapter)
+            by_hand = takes_pages(shift.adapter) or entering.takes_posts(shift.adapter)
             names[1:1] = ["handwork"] if by_hand or self.gm_copies(campaign) else []
         return [(name, f"{name}.show") for name in names] + ([("setup", "setup.index")] if self.path else [])
 

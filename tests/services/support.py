@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from pbp.adapters.practice import Practice
 
 from pbp.blocks.wording import Wording
-from pbp.bot import manual, pasting
+from pbp.bot import entering, manual, pasting
 from pbp.bot.runner import Bot
 from pbp.config import parse
 from pbp.forum.contract import Account
@@ -60,7 +60,7 @@ class Club:
         return outcome
 
     def enter(self, author, text, **options):
-        return pasting.enter_post(self.campaign, self.adapter, ROOM, author, text, self.clock.now(), **options)
+        return entering.enter_post(self.campaign, self.adapter, ROOM, author, text, self.clock.now(), **options)
 
     def copy(self):
         return manual.pending(self.campaign, self.adapter, self.clock.now())

@@ -6,7 +6,8 @@ import responses
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pbp.bot import manual, pasting
+from pbp.bot import handfed, manual
+from pbp.game import stars
 from pbp.phrase import Refusal
 
 from .support import GM, PRACTICE, RENZO, ROOM, START, VALIRA, Club, as_html, as_text, edited, in_both_languages
@@ -111,7 +112,7 @@ def test_nobody_is_penalised_until_the_pages_reach_past_the_deadline():
     club = Club(penalty="auto", reminders=[])
     club.wait(hours=1)
     club.paste(as_text(OPENING), answer_history=True)
-    assert pasting.boxes_to_tick(club.game, ROOM) == ["Ренцо", "Валира"]
+    assert stars.awaited_characters(club.game, ROOM) == ["Ренцо", "Валира"]
     club.wait(days=5)
     late = (GM, 4 * 24 * 60, "Где все?")
     club.paste(as_text(OPENING))
@@ -119,7 +120,7 @@ def test_nobody_is_penalised_until_the_pages_reach_past_the_deadline():
     assert "penalty" not in club.kinds()
     club.paste(as_text(OPENING, STRIKE, late))
     assert [entry.data["player"] for entry in club.game.state.entries if entry.kind == "penalty"] == ["Old Bob"]
-    assert pasting.boxes_to_tick(club.game, ROOM) == ["Ренцо"]
+    assert stars.awaited_characters(club.game, ROOM) == ["Ренцо"]
 
 
 def test_a_block_pasted_into_the_room_is_delivered_and_triggers_nothing(club):
@@ -188,7 +189,7 @@ def test_by_hand_deadlines_wait_for_the_gms_word():
     club.wait(days=4)
     assert "miss" not in club.kinds()
     club.enter("alice", "In time.", at=START + timedelta(days=1))
-    pasting.declare_up_to_date(club.campaign, club.adapter, ROOM, club.clock.now())
+    handfed.declare_up_to_date(club.campaign, club.adapter, ROOM, club.clock.now())
     assert club.kinds().count("miss") == 1
 
 

@@ -1,0 +1,58 @@
+"""A thread whose posts the GM brings in: where its history ends, and how far it is known."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from pbp.bot.campaign import Campaign
+from pbp.forum.contract import Adapter, Post
+from pbp.phrase import Phrase, Refusal, phrase
+from pbp.store.campaigns import Store
+from pbp.store.posts import ThreadRow
+
+
+@dataclass
+class Outcome:
+    new: list[Post] = field(default_factory=list)
+    edited: list[Post] = field(default_factory=list)
+    known: int = 0
+    history: int = 0
+    """Posts from before the campaign began, which are not answered."""
+    entries: list[int] = field(default_factory=list)
+    warnings: list[Phrase] = field(default_factory=list)
+
+    @property
+    def summary(self) -> Phrase:
+        return phrase("dm.pasted", new=len(self.new), edited=len(self.edited), known=self.known, history=self.history)
+
+
+def declare_up_to_date(campaign: Campaign, adapter: Adapter, thread: str, now: datetime) -> None:
+    """The GM's word that every post of a thread that is never read has been entered, so deadlines may be judged."""
+    check_thread(campaign, thread)
+    if adapter.is_read:
+        raise Refusal("dm.is_read")
+    with campaign.transaction() as store:
+        catch_up(campaign, store, join(campaign, store, thread, None), now, now)
+
+
+def check_thread(campaign: Campaign, thread: str) -> None:
+    if thread not in campaign.config.all_threads:
+        raise Refusal("dm.unknown_thread", thread=thread)
+
+
+def join(campaign: Campaign, store: Store, thread: str, first_post: datetime | None) -> ThreadRow:
+    """Where history ends: before `first_post`, at `start_after`, or else when the campaign was opened."""
+    row, config = store.threads.get(thread), campaign.config
+    joined = row.joined_at or config.start_time
+    if joined is None and config.venue.start_after:
+        raise Refusal("dm.start_after_post")
+    if joined is None:
+        joined = campaign.game.state.entries[0].at.replace(second=0, microsecond=0)
+    if first_post and store.posts.newest(thread) is None:
+        joined = first_post
+    return store.threads.update(row, joined_at=joined)
+
+
+def catch_up(campaign: Campaign, store: Store, row: ThreadRow, reached: datetime | None, now: datetime) -> None:
+    if reached:
+        store.threads.update(row, read_at=max(reached, row.read_at or reached), read_error=None)
+    campaign.advance_unread(store, now)
