@@ -10,6 +10,7 @@ from pbp.markup.model import Markup
 
 class ByHand(Adapter):
     markup = "bbcode"
+    needs = "none"
     time_step = timedelta(minutes=1)
     option_names = frozenset({"markup"})
     is_read = False

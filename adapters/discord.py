@@ -78,6 +78,7 @@ class _Error(Shape):
 
 class Discord(ApiAdapter):
     markup = "markdown"
+    needs = "key"
     max_length = 2000
 
     def __init__(self, account: Account, timing: Timing | None = None) -> None:

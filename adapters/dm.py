@@ -25,6 +25,7 @@ class DM(ListingOnly, WebAdapter):
     """A thread is `GAME/ROOM`. The ids of its posts hold within one reading; `pbp.bot.pasting` makes them last."""
 
     markup = "bbcode"
+    needs = "none"
     max_length = 100_000
     time_step = timedelta(minutes=1)
     option_names = WebAdapter.option_names | set(_CHOICES)

@@ -13,6 +13,7 @@ from pbp.forum.errors import EditConflict, ForumError
 
 class Practice(Adapter):
     markup = "bbcode"
+    needs = "none"
 
     def __init__(self, account: Account, frozen_at: datetime | None = None) -> None:
         """With `frozen_at`, time passes only by `advance`."""

@@ -61,6 +61,7 @@ class _Errors(Shape):
 
 class XenForo(ApiAdapter):
     markup = "bbcode"
+    needs = "key"
     max_length = 10_000
     option_names = ApiAdapter.option_names | {"user_id"}
 

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta, tzinfo
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 from pbp.forum.errors import NotAllowed
 from pbp.markup.model import Markup
@@ -115,6 +115,9 @@ class Address:
     thread: str
 
 
+Credentials = Literal["login", "key", "name_and_key", "none"]
+
+
 class Adapter(ABC):
     """One account on one forum. It logs in when it needs to, and raises only `ForumError`. Not thread-safe."""
 
@@ -123,6 +126,8 @@ class Adapter(ABC):
     """Read it from the instance: a forum's owner may have set another limit than the engine's."""
     time_step: ClassVar[timedelta] = timedelta(0)
     """One minute where the forum prints no seconds."""
+    needs: ClassVar[Credentials] = "login"
+    """What the set-up asks for. A key goes where a password would."""
     is_read: bool = True
     """False where posts only ever come from the GM's desk."""
     replies: bool = True

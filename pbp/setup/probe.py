@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Literal
 from zoneinfo import ZoneInfo
 
 from pbp.config import Config, ForumConfig
 from pbp.forum import registry
-from pbp.forum.contract import Account, Mark
+from pbp.forum.contract import Account, Credentials, Mark
 from pbp.forum.errors import ForumError, LoginRefused
 from pbp.phrase import Refusal
 from pbp.schema import validate
@@ -17,17 +16,7 @@ from pbp.store import logins
 from pbp.store.database import Database
 from pbp.tags.text import login
 
-Credentials = Literal["login", "key", "name_and_key", "none"]
-
 BY_HAND = "by-hand"
-_CREDENTIALS: dict[str, Credentials] = {
-    "discord": "key",
-    "xenforo": "key",
-    "discourse": "name_and_key",
-    "dm": "none",
-    "practice": "none",
-    BY_HAND: "none",
-}
 _SAME_ENGINE = (("xenforo-html", "xenforo"),)
 _ENOUGH_POSTS = 20
 
@@ -87,8 +76,7 @@ def unused(found: Found, config: Config) -> Found:
 
 
 def credentials(adapter: str) -> Credentials:
-    """What to ask for. A key goes where a password would."""
-    return _CREDENTIALS.get(adapter, "login")
+    return registry.adapter_class(adapter).needs
 
 
 def look(forum: Forum, thread: str, database: Database, *, pace: float = 1.0) -> Thread:
