@@ -4,7 +4,7 @@ import json
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 from threading import RLock
@@ -57,6 +57,10 @@ class Database:
     def open(cls, url: str) -> "Database":
         database = cls(url)
         try:
+            # It holds the dice's seeds. If it cannot be made, connecting says why.
+            with suppress(OSError):
+                if database.file:
+                    database.file.touch(0o600, exist_ok=False)
             database.migrate()
         except BaseException:
             database.close()

@@ -1,3 +1,4 @@
+import os
 import socket
 import traceback
 
@@ -55,6 +56,13 @@ def refusal(url, folder, secret=SECRET):
 )
 def test_an_address_that_fails_keeps_its_password(address, key, closed_port, tmp_path):
     assert refusal(address.format(secret=SECRET, port=closed_port), tmp_path) == key
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no such modes")
+def test_a_new_file_is_its_owners_alone(tmp_path):
+    database = Database.open(f"sqlite:///{tmp_path}/new.sqlite")
+    assert {file.stat().st_mode & 0o777 for file in tmp_path.iterdir()} == {0o600}
+    database.close()
 
 
 def test_a_file_that_is_no_database_is_left_alone(tmp_path):
