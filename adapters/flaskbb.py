@@ -10,7 +10,7 @@ from bs4 import Tag
 from pbp.forum.answer import Answer
 from pbp.forum.board import Patterns, Routes
 from pbp.forum.contract import Post, Receipt, Source
-from pbp.forum.errors import EditConflict, ForumError, NotAllowed
+from pbp.forum.errors import EditConflict, ForumError, NotAllowed, Rejected
 from pbp.forum.forms import Form
 from pbp.forum.posting import Board
 from pbp.forum.web import LoginLapsed
@@ -120,7 +120,7 @@ class FlaskBB(Board):
             # A locked topic and a lapsed login answer alike, and only the next page tells which it was.
             return NotAllowed("forum.not_allowed", words=self.words(self.as_member(self.session.get(answer.location))))
         if answer.status == 400 or self.theme.find(answer.soup, "post_form"):
-            return ForumError("forum.rejected", words=self.words(answer))
+            return Rejected("forum.rejected", words=self.words(answer))
         return answer.unexpected()
 
     def _flashed(self, answer: Answer) -> bool:

@@ -10,9 +10,13 @@ from pbp.forum.contract import Adapter
 from pbp.game import deadlines
 from pbp.game.records import USER_IDS
 from pbp.markup import Line, Markup, Span
+from pbp.phrase import phrase
 from pbp.store.campaigns import Store
 from pbp.store.outbox import Block, Message, Mode, stored
 from pbp.tags.text import login
+
+_MOST_BARE = 12
+"""Entries in a stand-in, and faces of each: it must be short, since length may be what the forum refuses."""
 
 Fits = Callable[[list[Line]], bool]
 
@@ -55,6 +59,20 @@ def dissolve(store: Store, block: Block) -> None:
     for message in store.messages.in_block(block):
         store.messages.update(message, status="waiting", block=None)
     store.blocks.delete(block)
+
+
+def stand_in(campaign: Campaign, store: Store, block: Block) -> list[Line]:
+    """What to post for a block whose text the forum refuses: its entries' numbers and faces, and nobody's words."""
+    messages, entries = store.messages.in_block(block), campaign.game.state.entries
+    for message in messages:
+        # A reminder among them must not count as delivered.
+        store.messages.update(message, status="dropped")
+    numbers = [said["number"] for message in messages for said in message.phrases if said["say"] == "block.entry"]
+    told = []
+    for number in numbers[:_MOST_BARE]:
+        faces = [face for _, face in entries[number - 1].public().draws]
+        told.append(phrase("bot.bare_entry", number=number, faces=faces if len(faces) <= _MOST_BARE else []))
+    return campaign.wording.lines([phrase("bot.stand_in", entries=told, more=len(numbers) > len(told))])
 
 
 def _reminded_ids(campaign: Campaign, messages: Sequence[Message]) -> list[str]:

@@ -132,8 +132,10 @@ class Campaign:
                 message = store.messages.of_reminder(entry)
                 if message is None:
                     return False
-                posted = message.block and store.blocks.get(message.block).status in ("accepted", "seen")
-                return bool(posted) or store.notifications.has_reached_anyone(message.id)
+                block = store.blocks.get(message.block) if message.block and message.status == "bundled" else None
+                return bool(block and block.status in ("accepted", "seen")) or store.notifications.has_reached_anyone(
+                    message.id
+                )
 
             deadlines.judge(game, now, deadlines.Knowledge(read_through, delivered, lambda thread: thread in watched))
         if remind:

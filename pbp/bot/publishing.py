@@ -12,10 +12,10 @@ from pbp.bot import bundling, intake
 from pbp.bot.fetching import Findings, sweep_soon
 from pbp.bot.shift import Shift
 from pbp.forum.contract import Receipt, Source
-from pbp.forum.errors import EditConflict, FateUnknown, ForumError, LoginRefused, NotAllowed
+from pbp.forum.errors import EditConflict, FateUnknown, ForumError, LoginRefused, NotAllowed, Rejected
 from pbp.game.act import Act, Occasion
 from pbp.game.state import Table
-from pbp.phrase import phrase
+from pbp.phrase import Phrase, phrase
 from pbp.store.campaigns import Store
 from pbp.store.outbox import Block, Message, Mode
 from pbp.store.posts import PostRow, ThreadRow
@@ -28,6 +28,8 @@ FAILURES_BEFORE_TELLING = 3
 """Flood control refuses a reply now and then, and that is not worth the GM's attention."""
 FAILURES_BEFORE_REPLYING = 5
 """One post that the forum will not let us edit must not hold up its thread for good."""
+FAILURES_BEFORE_STANDING_IN = 10
+"""Nor must one text that the forum will not take. It takes this many, since flood control can look the same."""
 
 MODERATED = Table("moderated", bool, soft=True)
 """Whether the forum held our latest reply for a moderator."""
@@ -109,23 +111,41 @@ class _Delivery:
         try:
             for block in self._appendable():
                 self._append(block)
-            if self.adapter.replies:
-                self._send_replies()
+            is_done = not self.adapter.replies or self._send_replies()
         except ForumError as error:
             self._back_off(error)
             if isinstance(error, LoginRefused):
                 raise
         else:
-            if self.row.write_failures:
+            if is_done and self.row.write_failures:
                 with self.shift.transaction() as store:
                     store.threads.update(self.row, write_after=None, write_error=None, write_failures=0)
 
-    def _send_replies(self) -> None:
+    def _send_replies(self) -> bool:
+        """False if some are left for the next poll."""
         for block in self._pending_replies():
-            self._reply(block)
-        blocks = self._bundle_replies()
+            self._reply(block, may_stand_in=True)
+        try:
+            self._reply_to_waiting()
+        except (Rejected, NotAllowed) as error:
+            if not self._is_lasting(error):
+                raise
+            # The text at fault may be any of them. One a poll, so that flood control is not taken for a filter.
+            self._reply_to_waiting(singly=True)
+            with self.campaign.reading() as store:
+                return not any(each.thread == self.row.thread for each in store.messages.waiting())
+        return True
+
+    def _reply_to_waiting(self, *, singly: bool = False) -> None:
+        with self.shift.transaction() as store:
+            messages = self._waiting(store)[: 1 if singly else None]
+            blocks = self._bundle(store, messages, mode="reply") if messages else []
         for block in blocks:
-            self._reply(block, dissolves=len(blocks) == 1)
+            self._reply(block, dissolves=len(blocks) == 1, may_stand_in=singly)
+
+    def _is_lasting(self, error: ForumError) -> bool:
+        is_same = (self.row.write_error or {}).get("say") == error.reason["say"]
+        return is_same and self.row.write_failures >= FAILURES_BEFORE_STANDING_IN
 
     def _waiting(self, store: Store) -> list[Message]:
         messages = bundling.waiting(self.campaign, store, self.shift.forum_now())
@@ -148,23 +168,17 @@ class _Delivery:
         with self.campaign.reading() as store:
             return [block for block in self._pending(store) if block.mode != "edit"]
 
-    def _bundle_replies(self) -> list[Block]:
-        with self.shift.transaction() as store:
-            messages = self._waiting(store)
-            return self._bundle(store, messages, mode="reply") if messages else []
-
     def _bundle(self, store: Store, messages: list[Message], mode: Mode) -> list[Block]:
         return bundling.bundle(
             self.campaign, store, messages, mode, bundling.fitting(self.adapter, self.adapter.markup)
         )
 
-    def _reply(self, block: Block, *, dissolves: bool = False) -> None:
+    def _reply(self, block: Block, *, dissolves: bool = False, may_stand_in: bool = False) -> None:
         self.shift.breathe()
         with self.shift.transaction() as store:
             store.blocks.update(block, status="sending", mode="reply", sent_at=self.shift.forum_now(), absences=0)
-        text = frame.framed(block.reference, block.text, self.adapter.markup)
         try:
-            receipt = self.adapter.reply(block.thread, text, block.mention)
+            receipt = self._post(block, may_stand_in=may_stand_in)
         except FateUnknown:
             raise
         except ForumError:
@@ -176,6 +190,29 @@ class _Delivery:
             raise
         with self.shift.transaction() as store:
             _note_receipt(self.shift, store, block, receipt)
+
+    def _post(self, block: Block, *, may_stand_in: bool) -> Receipt:
+        """A stand-in bears the block's own reference, so the thread gets one or the other, once."""
+        markup = self.adapter.markup
+        try:
+            return self.adapter.reply(block.thread, frame.framed(block.reference, block.text, markup), block.mention)
+        except (Rejected, NotAllowed) as error:
+            if not (may_stand_in and self._is_lasting(error)):
+                raise
+            told = phrase("bot.stood_in", reason=error.reason, lines=plain(block.text).split("\n"))
+        with self.shift.transaction() as store:
+            lines = bundling.stand_in(self.campaign, store, block)
+        try:
+            receipt = self.adapter.reply(block.thread, frame.framed(block.reference, lines, markup))
+        except FateUnknown:
+            self._tell_gm(told)
+            raise
+        self._tell_gm(told)
+        return receipt
+
+    def _tell_gm(self, told: Phrase) -> None:
+        with self.shift.transaction() as store:
+            self.campaign.tell_gm(store, self.shift.forum_now(), [told])
 
     def _append(self, block: Block) -> None:
         """Safe to repeat: the block is added only to a source, read a moment ago, that does not hold it."""

@@ -22,6 +22,10 @@ class NotAllowed(ForumError):
     """The account may not do this here: a locked thread, no right to edit, a text over the limit."""
 
 
+class Rejected(ForumError):
+    """The forum turned a text down in its own words. They may mean a word filter, or only flood control."""
+
+
 class EditConflict(ForumError):
     """The post is no longer what the caller read. Nothing was written."""
 

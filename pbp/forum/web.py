@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import ClassVar, TypeVar
 
 from pbp.forum.contract import Account, Adapter
-from pbp.forum.errors import ForumError, LoginRefused, NotAllowed
+from pbp.forum.errors import ForumError, LoginRefused, NotAllowed, Rejected
 from pbp.forum.session import Session, Timing
 
 T = TypeVar("T")
@@ -91,7 +91,7 @@ class WebAdapter(Adapter):
         if limits := [number for number in numbers if SMALLEST_LENGTH_LIMIT <= number < self.length(text)]:
             return NotAllowed("forum.too_long", length=self.length(text), limit=min(limits))
         waits = [number + 1.0 for number in numbers if number < SMALLEST_LENGTH_LIMIT]
-        return ForumError("forum.rejected", words=words, retry_after=max(waits, default=self.flood_seconds))
+        return Rejected("forum.rejected", words=words, retry_after=max(waits, default=self.flood_seconds))
 
     def quoted(self, words: str) -> str:
         """The forum's own words, made fit for an error: one short line, without the password."""

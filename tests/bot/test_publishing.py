@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from pbp.forum.contract import Receipt
-from pbp.forum.errors import FateUnknown, ForumError, NotAllowed
+from pbp.forum.errors import FateUnknown, ForumError, NotAllowed, Rejected
 
 KEY = "bot.practice_no_post"
 
@@ -49,6 +49,52 @@ def test_retry_after_is_obeyed_and_the_wait_joins_the_answers(live):
     assert live.replies() == []
     live.poll()
     assert (len(live.replies()), blocks(live)) == (1, 2)
+
+
+def refuse(live, monkeypatch, word):
+    reply = live.forum.reply
+
+    def filtered(thread, text, mention=()):
+        if word in text:
+            raise Rejected("forum.rejected", words="No.", retry_after=30)
+        return reply(thread, text, mention)
+
+    monkeypatch.setattr(live.forum, "reply", filtered)
+
+
+@pytest.mark.parametrize("lost_answer", [False, True])
+def test_a_text_that_the_forum_always_refuses_holds_up_no_other(live, monkeypatch, lost_answer):
+    refuse(live, monkeypatch, "гадость")
+    live.forum.after["reply"] = [None, FateUnknown(KEY)] * lost_answer
+    for label in ("раньше", "гадость", "позже"):
+        live.post("renzo", f"[roll 1d100 # {label}]")
+    live.poll(10)
+    assert live.replies() == []
+    live.poll(60)
+    before, note, after = live.replies()
+    number, [(_, face)] = live.rolls[1].number, live.rolls[1].draws
+    assert ("раньше" in before, f"#{number}, выпало {face}." in note, "позже" in after) == (True, True, True)
+    assert (live.notices.count("bot.stood_in"), live.flags) == (1, [])
+    live.post("renzo", "[roll 1d6]")
+    live.poll()
+    assert len(live.replies()) == 4
+
+
+def test_no_block_is_cut_down_while_the_forum_refuses_them_all(live, monkeypatch):
+    refuse(live, monkeypatch, "pbp")
+    live.post("renzo", "[roll 1d6] [roll 1d8]")
+    live.poll(20)
+    monkeypatch.undo()
+    live.poll(2)
+    assert (len(live.replies()), blocks(live)) == (1, 2)
+
+
+def test_a_reminder_whose_text_was_refused_leaves_the_penalty_to_the_gm(live, monkeypatch):
+    refuse(live, monkeypatch, "⏰")
+    live.post("master", "[бой кто=Ренцо]")
+    live.poll(hours=47)
+    live.poll(78, minutes=20)
+    assert (live.doom, live.notices.count("bot.stood_in"), "game.request" in live.notices) == (0, 2, True)
 
 
 def test_a_block_held_for_moderation_is_never_sent_again(live, monkeypatch):
