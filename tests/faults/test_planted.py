@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from pbp.bot import publishing
+from pbp.bot import replying
 from pbp.bot.campaign import Campaign
 from pbp.game import deadlines, misses
 from pbp.game.entry import Entry
@@ -18,7 +18,7 @@ SEEDS = range(6, 40)
 
 
 def resending_without_looking(patch):
-    patch.setattr(publishing, "FateUnknown", type("NeverRaised", (Exception,), {}))
+    patch.setattr(replying, "FateUnknown", type("NeverRaised", (Exception,), {}))
 
 
 def judging_on_a_failed_read(patch):
