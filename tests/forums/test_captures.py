@@ -9,7 +9,7 @@ import pytest
 
 from pbp import markup
 from pbp.forum.contract import Address, Post, Receipt, Source
-from pbp.forum.errors import EditConflict, ForumError, LoginRefused, NotAllowed
+from pbp.forum.errors import EditConflict, ForumError, LoginRefused, NotAllowed, Rejected
 from pbp.forum.registry import adapter_class, adapter_names
 
 from .fakes.base import FakeForum, html, redirect
@@ -123,7 +123,7 @@ def test_a_stored_reply(serve, engine, name, receipt):
 @pytest.mark.parametrize(
     ("name", "kind", "key"),
     [
-        ("error_flood.html", ForumError, "forum.rejected"),
+        ("error_flood.html", Rejected, "forum.rejected"),
         ("error_locked.html", NotAllowed, "forum.not_allowed"),
         ("error_logged_out_post.html", ForumError, "forum.login_not_kept"),
     ],
@@ -143,7 +143,7 @@ def test_a_boards_own_length_limit_is_read_from_its_refusal(serve, engine, limit
 @pytest.mark.parametrize("engine", ENGINES)
 def test_a_bad_token_is_surely_not_stored(serve, engine):
     forum = serve(Captured(engine, write="error_bad_token.html"))
-    kind = NotAllowed if engine == "mybb" else ForumError
+    kind = NotAllowed if engine == "mybb" else Rejected
     assert failure(kind, forum.adapter().reply, forum.thread, "🎲 7").reason["words"]
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from pbp import markup
-from pbp.forum.errors import EditConflict, FateUnknown, ForumError, NotAllowed
+from pbp.forum.errors import EditConflict, FateUnknown, ForumError, NotAllowed, Rejected
 from pbp.markup import Span
 
 from .fakes.base import BOT, LOST, html
@@ -99,7 +99,11 @@ def test_a_locked_thread_is_not_allowed(forum, bot):
 def test_flood_control_says_when_to_try_again(forum, bot):
     needs(forum, "reply", "flood")
     forum.flooded = True
-    wait = failure(ForumError, bot.reply, forum.thread, BLOCK).retry_after
+    with pytest.raises(ForumError) as raised:
+        bot.reply(forum.thread, BLOCK)
+    # Some forums answer 429, and others in words that could as well be a filter's.
+    assert type(raised.value) in (ForumError, Rejected)
+    wait = raised.value.retry_after
     assert wait > 0
     forum.flooded = False
     forum.clock.advance(wait)

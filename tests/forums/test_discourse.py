@@ -7,7 +7,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from pbp.forum.contract import Address
-from pbp.forum.errors import EditConflict, ForumError, LoginRefused, NotAllowed
+from pbp.forum.errors import EditConflict, ForumError, LoginRefused, NotAllowed, Rejected
 from pbp.forum.registry import adapter_class
 
 from .fakes.base import BOT, PASSWORD
@@ -130,7 +130,7 @@ def test_a_fourth_reply_in_a_row_waits_until_its_refusal_is_forgotten(forum, bot
     forum.moderator = False
     for number in range(3):
         bot.reply(forum.thread, f"{number} {BLOCK}")
-    error = failure(ForumError, bot.reply, forum.thread, BLOCK)
+    error = failure(Rejected, bot.reply, forum.thread, BLOCK)
     assert "подряд" in error.reason["words"]
     forum.moderator = True
     forum.clock.advance(error.retry_after)
@@ -139,7 +139,7 @@ def test_a_fourth_reply_in_a_row_waits_until_its_refusal_is_forgotten(forum, bot
 
 def test_text_of_little_variety_is_refused_in_the_forums_words(forum, bot):
     forum.min_variety = 7
-    assert "однообразный" in failure(ForumError, bot.reply, forum.thread, "ж" * 30).reason["words"]
+    assert "однообразный" in failure(Rejected, bot.reply, forum.thread, "ж" * 30).reason["words"]
 
 
 def test_a_lower_limit_of_the_sites_own_is_named(forum, bot):

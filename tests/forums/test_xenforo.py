@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from pbp.forum.contract import Address
-from pbp.forum.errors import ForumError, LoginRefused, NotAllowed
+from pbp.forum.errors import ForumError, LoginRefused, NotAllowed, Rejected
 from pbp.forum.registry import adapter_class
 
 from .fakes.base import TITLE, as_json
@@ -57,7 +57,7 @@ def test_the_boards_own_limits_are_read_from_its_refusals(serve, fake):
     forum = serve(fake())
     bot, forum.max_length, forum.flooded = forum.adapter(), 5000, True
     assert failure(NotAllowed, bot.reply, forum.thread, "ж" * 6000).reason["limit"] == 5000
-    assert failure(ForumError, bot.reply, forum.thread, "Блок.").retry_after == 13
+    assert failure(Rejected, bot.reply, forum.thread, "Блок.").retry_after == 13
 
 
 @pytest.mark.parametrize("root", ["/tavern/", "/tavern/index.php?"])
