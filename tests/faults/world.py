@@ -25,6 +25,7 @@ from tests.faults.forum import (
     Fault,
     Killed,
     PhpBB,
+    thread_of,
 )
 from tests.table import CONAN
 
@@ -95,7 +96,8 @@ class World:
         """Texts that the bot fetched in this poll, and in polls that nothing disturbed."""
         self.blind = set()
         """Blocks held for a moderator when the bot could not know that the forum holds any."""
-        self._knows_of_moderation = False
+        self._knows_of_moderation = {}
+        """Each campaign learns of it from its own replies."""
 
     @property
     def now(self):
@@ -195,7 +197,8 @@ class World:
 
     def _note_moderation(self, writes, disturbed):
         for write in writes:
-            if write.held and disturbed and not self._knows_of_moderation:
+            campaign = next(each.key for each in self.config.campaigns if thread_of(write.post) in each.all_threads)
+            if write.held and disturbed and not self._knows_of_moderation.get(campaign):
                 self.blind.add(REFERENCE.search(write.after)[1])
             elif write.before is None:
-                self._knows_of_moderation = write.held
+                self._knows_of_moderation[campaign] = write.held
