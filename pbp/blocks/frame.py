@@ -24,6 +24,8 @@ class Stripped:
     blocks: dict[str, str]
     """The `skeleton` of what stands in each of our own frames, by reference."""
     imitates: bool
+    has_unknown_frame: bool
+    """An imitation, or a block of ours that was made after the backup from which the ledger was restored."""
 
     @property
     def has_words(self) -> bool:
@@ -48,7 +50,7 @@ def strip(post: Readable, is_ours: Callable[[str], bool]) -> Stripped:
     text, position = post.text, 0
     kept: list[str] = []
     blocks: dict[str, str] = {}
-    imitates, look_ups = False, iter(range(_MOST_BLOCKS))
+    altered, unknown, look_ups = False, False, iter(range(_MOST_BLOCKS))
     while opening := _OPENING.search(text, position):
         ours = next(look_ups, None) is not None and is_ours(opening[1])
         if not ours and "┄" not in opening[0]:
@@ -59,9 +61,10 @@ def strip(post: Readable, is_ours: Callable[[str], bool]) -> Stripped:
         closing = _CLOSING.search(text, opening.end())
         inside, end = closing.span() if closing else (len(text), len(text))
         if ours:
-            blocks.setdefault(opening[1], skeleton(text[opening.end() : inside]))
-        imitates |= not ours or blocks[opening[1]] != skeleton(text[opening.end() : inside])
+            found = skeleton(text[opening.end() : inside])
+            altered |= blocks.setdefault(opening[1], found) != found
+        unknown |= not ours
         kept += [text[position : opening.start()], GAP.ljust(end - opening.start())]
         position = end
     words = "".join(kept) + text[position:]
-    return Stripped(Readable(words, post.hidden), blocks, imitates or bool(_IMITATION.search(words)))
+    return Stripped(Readable(words, post.hidden), blocks, altered or unknown or bool(_IMITATION.search(words)), unknown)

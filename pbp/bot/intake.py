@@ -110,11 +110,13 @@ def receive_deletion(campaign: Campaign, store: Store, row: PostRow, now: dateti
 
 
 def receive_history(campaign: Campaign, store: Store, arrival: Arrival, now: datetime) -> None:
-    """Note a post from before the bot joined, so that only what is added to it later is answered."""
+    """Note a post that is not ours to answer, so that only what is added to it later is."""
     row = store.posts.find(arrival.thread, arrival.post) or store.posts.add(_new_row(arrival))
     if arrival.source:
         store.revisions.keep(row, arrival.source, now)
-        memory = posts.remember_history(campaign.game, _posting(arrival, own_words(arrival.source)))
+        stripped = without_blocks(store, arrival.source)
+        integrity.inspect(campaign, store, row, stripped, now)
+        memory = posts.remember_history(campaign.game, _posting(arrival, stripped.words, imitates=stripped.imitates))
         store.posts.update(row, memory=memory.model_dump(mode="json", exclude_defaults=True))
 
 
@@ -128,6 +130,10 @@ def own_words(source: Source) -> Readable:
     return Readable(f"{body.text}\n{GAP}\n{comment.text}", body.hidden + hidden)
 
 
+def without_blocks(store: Store, source: Source) -> frame.Stripped:
+    return frame.strip(own_words(source), lambda reference: bool(store.blocks.by_reference(reference)))
+
+
 def _handle(
     campaign: Campaign, store: Store, arrival: Arrival, row: PostRow, memory: Memory | None, now: datetime
 ) -> Handled:
@@ -139,7 +145,7 @@ def _handle(
         return posts.handle(game, _posting(arrival, Readable(""), too_big=True), memory, now)
     checkpoint = len(game.state.entries)
     try:
-        stripped = frame.strip(own_words(source), lambda reference: bool(store.blocks.by_reference(reference)))
+        stripped = without_blocks(store, source)
         copied = integrity.inspect(campaign, store, row, stripped, now)
         seeds.notice(game, "".join(stripped.blocks.values()), now)
         checkpoint = len(game.state.entries)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta
 
-from pbp.bot import handfed, intake, pages
+from pbp.bot import handfed, intake, pages, restoring
 from pbp.bot.campaign import Campaign
 from pbp.bot.handfed import Outcome
 from pbp.bot.matching import BY_HAND, edit_time, recognised
@@ -99,8 +99,15 @@ def _receive_all(
         else:
             outcome.edited.append(post)
     campaign.retire_exposed_seeds(store, [post.source for post in posts if post.source], now)
-    for post in (*outcome.new, *outcome.edited):
-        intake.receive(campaign, store, intake.Arrival.of(campaign, thread.thread, post, post.source, slack), now)
+    new, edited = (
+        [intake.Arrival.of(campaign, thread.thread, post, post.source, slack) for post in found]
+        for found in (outcome.new, outcome.edited)
+    )
+    unanswered = restoring.skip_answered(campaign, store, new, now)
+    outcome.known += len(new) - len(unanswered)
+    outcome.new = [arrival.post for arrival in unanswered]
+    for arrival in (*unanswered, *edited):
+        intake.receive(campaign, store, arrival, now)
 
 
 def _note_missing(campaign: Campaign, store: Store, thread: str, posts: Sequence[Post], now: datetime) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from pbp.bot import intake
+from pbp.bot import intake, restoring
 from pbp.bot.fetching import Agenda, Findings, fetch, sweep_soon
 from pbp.bot.intake import Arrival
 from pbp.bot.shift import Shift
@@ -36,6 +36,8 @@ def poll(shift: Shift) -> list[Findings]:
     times = [each.looked_at for each in found if each.reading and not each.error]
     read_through = min(times) if len(times) == len(found) else None
     _retire_exposed_seeds(shift, found)
+    for findings in found:
+        _skip_answered(shift, findings)
     # An edit may put a miss in doubt, and it has no place on the timeline, so judgement then waits for the end.
     _play_in_order(shift, found, None if any(each.changed for each in found) else read_through)
     now = max((each.reading.now for each in found if each.reading and not each.error), default=shift.forum_now())
@@ -59,6 +61,17 @@ def _retire_exposed_seeds(shift: Shift, found: Sequence[Findings]) -> None:
     if sources:
         with shift.transaction() as store:
             shift.campaign.retire_exposed_seeds(store, sources, shift.forum_now())
+
+
+def _skip_answered(shift: Shift, findings: Findings) -> None:
+    if not (findings.new and restoring.has_backlog(shift.campaign, findings.new, shift.skew)):
+        return
+    if findings.error:
+        # Their answers may stand in the part that could not be read.
+        findings.new = []
+        return
+    with shift.transaction() as store:
+        findings.new = restoring.skip_answered(shift.campaign, store, findings.new, shift.forum_now(), shift.skew)
 
 
 def _play_in_order(shift: Shift, found: Sequence[Findings], read_through: datetime | None) -> None:

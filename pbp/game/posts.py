@@ -129,7 +129,7 @@ def answer_late_star(game: Game, origin: Origin, memory: Memory, slack: timedelt
 
 
 def remember_history(game: Game, post: Posting) -> Memory:
-    """For a post from before the bot joined: its tags are never answered, though one added later is."""
+    """For a post from before the bot joined, or one answered before a restore: its tags never run, but new ones do."""
     seen = {key: Seen(status="shown") for key in _keyed(_scan(game, post).tags)}
     return Memory(tags=seen, size=_size(post), imitated=post.imitates)
 

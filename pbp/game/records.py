@@ -149,5 +149,7 @@ SEEDS = Table("seeds", Seed)
 """The unrevealed dice seeds, by serial number. No export may hold this table."""
 SEEDS_MADE = Table("seeds_made", int)
 DRAWN = Table("drawn", Drawn)
+RESTORED = Table("restored", int, soft=True)
+"""The entry at which the ledger last took up again from a backup."""
 UNDONE = Table("undone", int)
 RESTATED = Table("restated", int)

@@ -7,7 +7,7 @@ from pbp.dice.checkable import commitment
 from pbp.game.act import Act, Occasion
 from pbp.game.entry import Entry, SeedEvent
 from pbp.game.game import Game
-from pbp.game.records import DRAWN, SEEDS, SEEDS_MADE, Seed
+from pbp.game.records import DRAWN, RESTORED, SEEDS, SEEDS_MADE, Seed
 
 KIND = "seed_event"
 SEED_BYTES = 32
@@ -36,6 +36,7 @@ def retire_after_restore(game: Game, now: datetime) -> Entry | None:
     with Act(game, Occasion(now), KIND) as act:
         for key, seed in game.state.all(SEEDS).items():
             _reveal(act, key, seed)
+        act.put(RESTORED, "", act.number)
         act.aside("dice_proof.restored")
     return act.entry
 

@@ -143,7 +143,7 @@ def test_a_seed_revealed_after_a_copy_of_the_database_was_made_never_rolls_in_th
                 connection.execute(table.insert(), [dict(row) for row in rows])
     live.post("renzo", "[roll 1d20]")
     live.restart()
-    assert [entry.proof for entry in live.rolls] == [None, None]
+    assert [(entry.tag, entry.proof) for entry in live.rolls] == [("roll 1d20", None)]
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
