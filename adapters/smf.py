@@ -34,8 +34,8 @@ class SMF(LocalTimeBoard):
         post="index.php?topic={thread}.msg{post}#msg{post}",
         reply="index.php?action=post;topic={thread}.0",
         edit="index.php?action=post;msg={post};topic={thread}.0",
+        # It has no `end`: when the last page is full, an offset past it gives an empty one.
         first=0,
-        end=999_999_999,
     )
     patterns = Patterns(
         board=r"(.+/)index\.php",

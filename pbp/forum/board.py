@@ -145,9 +145,11 @@ class BoardReader(WebAdapter):
     def thread_page(self, thread: str, position: int) -> Answer | None:
         """None for a position past the end."""
         page = self.visit(self.routes.page, thread=thread, position=position)
-        if page.status == 404 and self.routes.end is None and position != self.routes.first:
+        has_posts = self.theme.find(page.soup, "post") is not None
+        is_empty = not has_posts and page.is_whole_page and self.theme.find(page.soup, "thread_link") is not None
+        if (page.status == 404 or is_empty) and self.routes.end is None and position != self.routes.first:
             return None
-        if not self.theme.find(page.soup, "post"):
+        if not has_posts:
             raise self.trouble(page, "post")
         if not page.is_whole_page:
             raise ForumError("forum.no_answer", cause="cut")

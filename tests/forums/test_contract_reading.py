@@ -73,6 +73,22 @@ def test_the_time_is_the_forums_own(forum, bot):
     assert timedelta(0) <= forum.clock.now - now < timedelta(seconds=30)
 
 
+def test_a_thread_reads_at_every_length_around_a_full_page(forum, bot):
+    hint = ""
+    for length in (forum.page_size * pages + over for pages in (1, 2) for over in (-1, 0, 1)):
+        forum.fill(length - len(forum.posts))
+        for known in ("", hint):
+            reading = bot.read(forum.thread, THE_START, known)
+            assert ids(reading.posts) == ids(forum.posts)
+        hint = reading.hint
+    for _ in range(2):
+        gone = reading.posts[-1]
+        forum.delete(forum.posts[-1])
+        reading = bot.read(forum.thread, mark(gone), hint)
+        assert reading.posts[-1].id == str(forum.visible()[-1].id)
+        assert not bot.exists(forum.thread, gone.id, gone.created)
+
+
 def test_a_page_past_the_end_still_leads_to_the_newest_post(forum, bot):
     added = forum.fill(forum.page_size * 2 + 2)
     hint = bot.read(forum.thread, None).hint

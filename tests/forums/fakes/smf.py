@@ -67,7 +67,8 @@ class FakeSMF(FakeForum):
             return self.fatal("topic_gone", "Темы нет.")
         shown, size = self.posts if self.member and self.moderator else self.visible(), self.page_size
         skipped = sum(post.id < int(place[3:]) for post in shown) if place.startswith("msg") else int(place)
-        start = min(skipped, len(shown) - 1) // size * size
+        # SMF cuts an offset down to the count of posts, and so after a full last page it shows an empty one.
+        start = min(skipped, len(shown)) // size * size
         address = f"{self.url}index.php?topic={thread}"
         links = "".join(
             f'<span class="current_page">{at // size + 1}</span>'
