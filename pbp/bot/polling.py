@@ -35,9 +35,7 @@ def poll(shift: Shift) -> list[Findings]:
         found.append(Findings(row, error=refused) if refused else fetch(shift, row, newest, agenda))
     times = [each.looked_at for each in found if each.reading and not each.error]
     read_through = min(times) if len(times) == len(found) else None
-    _retire_exposed_seeds(shift, found)
-    for findings in found:
-        _skip_answered(shift, findings)
+    _heed_restore(shift, found)
     # An edit may put a miss in doubt, and it has no place on the timeline, so judgement then waits for the end.
     _play_in_order(shift, found, None if any(each.changed for each in found) else read_through)
     now = max((each.reading.now for each in found if each.reading and not each.error), default=shift.forum_now())
@@ -55,23 +53,20 @@ def poll(shift: Shift) -> list[Findings]:
     return found
 
 
-def _retire_exposed_seeds(shift: Shift, found: Sequence[Findings]) -> None:
-    """Before anything rolls, since a post that is earlier on the timeline may have been edited after the reveal."""
-    sources = [arrival.source for each in found for arrival in (*each.new, *each.changed) if arrival.source]
-    if sources:
-        with shift.transaction() as store:
-            shift.campaign.retire_exposed_seeds(store, sources, shift.forum_now())
-
-
-def _skip_answered(shift: Shift, findings: Findings) -> None:
-    if not (findings.new and restoring.has_backlog(shift.campaign, findings.new, shift.skew)):
+def _heed_restore(shift: Shift, found: Sequence[Findings]) -> None:
+    """Before anything rolls: the forum may show seeds and answers from a later state of this ledger."""
+    arrivals = [arrival for each in found for arrival in (*each.new, *each.changed)]
+    if not arrivals:
         return
-    if findings.error:
-        # Their answers may stand in the part that could not be read.
-        findings.new = []
-        return
+    campaign, now = shift.campaign, shift.forum_now()
     with shift.transaction() as store:
-        findings.new = restoring.skip_answered(shift.campaign, store, findings.new, shift.forum_now(), shift.skew)
+        campaign.retire_exposed_seeds(store, [each.source for each in arrivals if each.source], now)
+        for findings in found:
+            if findings.error and restoring.backlog(campaign.game, findings.new, shift.skew):
+                # Their answers may stand in the part that could not be read.
+                findings.new = []
+            else:
+                findings.new = restoring.skip_answered(campaign, store, findings.new, now, shift.skew)
 
 
 def _play_in_order(shift: Shift, found: Sequence[Findings], read_through: datetime | None) -> None:

@@ -1,4 +1,4 @@
-"""After a restore the forum may hold answers that the backup knows nothing of. None of them is given a second time."""
+"""After a restore the forum may hold answers that the backup knows nothing of, and that must not be given again."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
@@ -14,10 +14,10 @@ from pbp.game.records import RESTORED, STARS
 from pbp.store.campaigns import Store
 
 
-def has_backlog(campaign: Campaign, new: Sequence[Arrival], skew: timedelta) -> bool:
-    """Whether any post was made before the last restore. `skew` is how far the forum's clock is ahead of ours."""
-    with campaign.reading():
-        return bool(_backlog(campaign.game, new, skew))
+def backlog(game: Game, new: Sequence[Arrival], skew: timedelta) -> list[Arrival]:
+    """The posts that were made before the last restore. `skew` is how far the forum's clock is ahead of ours."""
+    restore = game.state.entry(game.state.get(RESTORED, "") or 0)
+    return [each for each in new if restore and each.post.created <= restore.at + max(skew, timedelta())]
 
 
 def skip_answered(
@@ -27,7 +27,7 @@ def skip_answered(
     game = campaign.game
     lost = [
         each
-        for each in _backlog(game, new, skew)
+        for each in backlog(game, new, skew)
         if each.source and intake.without_blocks(store, each.source).has_unknown_frame
     ]
     if not lost:
@@ -44,11 +44,6 @@ def skip_answered(
         act.flag("archive.answered_since", thread=last.thread, posts=count, until=last.post.created)
     campaign.tell_gm(store, now, layout.for_gm(game.state.entries[-1:]))
     return list(new[count:])
-
-
-def _backlog(game: Game, new: Sequence[Arrival], skew: timedelta) -> list[Arrival]:
-    restore = game.state.entry(game.state.get(RESTORED, "") or 0)
-    return [each for each in new if restore and each.post.created <= restore.at + max(skew, timedelta())]
 
 
 def _forget_clocks(act: Act, before: int) -> None:
