@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from functools import partial
 from threading import RLock
 
 from pbp.blocks import frame, layout
@@ -127,16 +128,7 @@ class Campaign:
             # A post made between the reading and now may still answer a clock.
             deadlines.expire(game, min(now, read_through))
             watched = self.config.venue.threads
-
-            def delivered(entry: int) -> bool:
-                message = store.messages.of_reminder(entry)
-                if message is None:
-                    return False
-                block = store.blocks.get(message.block) if message.block and message.status == "bundled" else None
-                return bool(block and block.status in ("accepted", "seen")) or store.notifications.has_reached_anyone(
-                    message.id
-                )
-
+            delivered = partial(_has_reached_player, store)
             deadlines.judge(game, now, deadlines.Knowledge(read_through, delivered, lambda thread: thread in watched))
         if remind:
             deadlines.remind(game, now)
@@ -218,3 +210,12 @@ class Campaign:
     def _catch_up(self, store: Store) -> None:
         for entry in store.entries_after(len(self.game.state.entries)):
             self.game.state.apply(entry)
+
+
+def _has_reached_player(store: Store, reminder: int) -> bool:
+    message = store.messages.of_reminder(reminder)
+    if message is None:
+        return False
+    block = store.blocks.get(message.block) if message.block and message.status == "bundled" else None
+    is_posted = block is not None and block.status in ("accepted", "seen")
+    return is_posted or store.notifications.has_reached_anyone(message.id)
